@@ -1,6 +1,7 @@
 // The model that runs inside the tab, with the real engine and a generated model.
 import { listen } from '../bin/server.js';
 import { expect, test } from './support/app.js';
+import { setToolCalls } from './support/model-settings.js';
 import { SWAP, TAUGHT_SWAP, toyModel } from './support/toy-model.js';
 
 const BEFORE = { 'notes.txt': 'alpha\nbeta\n' };
@@ -41,7 +42,7 @@ async function approveSwap(person) {
 test('a GGUF file from disk gets from a message to an approved edit, offline', async ({ person }) => {
   await openWithoutServer(person);
   await useFile(person, 'toy.gguf', toyModel(SWAP));
-  await person.sees('On this machine');
+  await setToolCalls(person, 'Native tools');
   person.site.online = false;
   await person.page.reload();
   await askForSwap(person);
@@ -79,6 +80,7 @@ test('a download goes on after Cancel, an interruption and a reload, and the mod
     await person.page.reload();
     await person.click('Run a model in this tab');
     await person.click('Resume Qwen3.5 2B');
+    await setToolCalls(person, 'Taught as text');
     await askForSwap(person);
     expect(asked.map(({ from }, at) => from > (asked[at - 1]?.from ?? -1))).toEqual([true, true, true]);
     await approveSwap(person);
@@ -95,6 +97,7 @@ test('a model that would name a tool that does not exist is held to a real one',
   const wrong = ['Calling.\n', '<tool_call>\n<function=edit_', 'text>\n</function>\n</tool_call>'];
   await openWithoutServer(person);
   await useFile(person, 'wrong.gguf', toyModel(wrong, { tools: false }));
+  await setToolCalls(person, 'Taught as text');
   // Once it is off its track, this model never ends its reply.
   await askWithSetting(person, 'Longest reply', '100');
   await expect(person.page.getByRole('article').first()).toHaveAccessibleName('edit_file');

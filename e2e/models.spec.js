@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import { listen } from '../bin/server.js';
 import { edit, expect, read, test } from './support/app.js';
-import { addServer } from './support/model-settings.js';
+import { addServer, setToolCalls } from './support/model-settings.js';
 import { freePort, needs, startLlamaCpp, startOllama } from './support/real-servers.js';
 import { setStage } from './support/stage.js';
 import { serveAnthropic, serveLmStudio } from './support/strict-servers.js';
@@ -24,6 +24,7 @@ function kept(server) {
 
 /** The generated model repeats its call for ever, so the turn is left once the server has taken a result. */
 async function approveToyEdit(person, route) {
+  await setToolCalls(person, 'Native tools');
   await person.message.fill('Swap the word.');
   await person.click('Send');
   await person.review.waitFor();

@@ -12,3 +12,11 @@ export async function addServer(person, kind, address, key = '') {
   await person.button('Add a server', settings).waitFor();
   return settings;
 }
+
+/** For the chosen model. A generated model is small, so Automatic would give it no tools. */
+export async function setToolCalls(person, label) {
+  await person.sees('On this machine');
+  const settings = await person.openSettings('Models');
+  await person.choose('Tool calls', label);
+  await person.click('Close', settings);
+}

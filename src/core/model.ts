@@ -25,6 +25,10 @@ export type ModelRequest = {
   tools: ToolSpec[];
   /** Whether a name means a tool, offered or not: it tells a call written as bare JSON from other JSON. */
   isTool(name: string): boolean;
+  /** Used where the person has set none for the model. */
+  temperature?: number;
+  /** In tokens, thinking included. Used where the person has set none for the model. */
+  longestReply?: number;
 };
 
 export type Usage = { input: number; output: number };
@@ -53,6 +57,8 @@ export type ModelInfo = {
   vision: boolean;
   /** Served on this machine or its network: such a model gets the core tools, not all. */
   local: boolean;
+  /** Best shown files and asked for files back: the person chose that, or it is small. It still takes tools. */
+  direct: boolean;
   /** Tokens that the adapter adds to every request, such as a lesson in writing calls as text. */
   overhead: number;
   /** One sentence on how to get a larger window from this server. */

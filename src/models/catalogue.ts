@@ -3,6 +3,7 @@ import { ModelError } from '../core/model';
 import { failureOf } from './errors';
 import { bodyOf, send } from './http';
 import { type Listed, placeOf, type Server } from './server';
+import { parametersOf } from './size';
 
 export class KeyRefused extends Error {}
 
@@ -35,7 +36,7 @@ async function listOllama(ask: Ask): Promise<Listed[] | undefined> {
     size?: number;
     remote_host?: string;
     capabilities?: string[];
-    details?: { family?: string };
+    details?: { family?: string; parameter_size?: string };
   };
   const { models } = await ask<{ models: Tag[] }>('/api/tags');
   if (!Array.isArray(models)) return undefined;
@@ -46,9 +47,10 @@ async function listOllama(ask: Ask): Promise<Listed[] | undefined> {
         ? capabilities.includes('completion')
         : !NOT_FOR_CHAT.test(name) && !/bert/.test(details?.family ?? ''),
     )
-    .map(({ name, size, remote_host, capabilities }) => ({
+    .map(({ name, size, remote_host, capabilities, details }) => ({
       name,
       bytes: size,
+      parameters: parametersOf(details?.parameter_size),
       tools: capabilities?.includes('tools'),
       loaded: running?.some((one) => one.name === name),
       relayed: Boolean(remote_host) || /[:-]cloud$/.test(name),
@@ -60,6 +62,7 @@ async function listLmStudio(ask: Ask): Promise<Listed[] | undefined> {
     key: string;
     type: string;
     size_bytes?: number;
+    params_string?: string | null;
     max_context_length?: number;
     loaded_instances?: { config?: { context_length?: number } }[];
     capabilities?: { trained_for_tool_use?: boolean; vision?: boolean };
@@ -68,15 +71,18 @@ async function listLmStudio(ask: Ask): Promise<Listed[] | undefined> {
   if (Array.isArray(models)) {
     return models
       .filter(({ type }) => type === 'llm')
-      .map(({ key, size_bytes, max_context_length, loaded_instances: [instance] = [], capabilities }) => ({
-        name: key,
-        bytes: size_bytes,
-        window: instance?.config?.context_length,
-        largestWindow: max_context_length,
-        tools: capabilities?.trained_for_tool_use,
-        vision: capabilities?.vision,
-        loaded: Boolean(instance),
-      }));
+      .map(
+        ({ key, size_bytes, params_string, max_context_length, loaded_instances: [instance] = [], capabilities }) => ({
+          name: key,
+          bytes: size_bytes,
+          parameters: parametersOf(params_string),
+          window: instance?.config?.context_length,
+          largestWindow: max_context_length,
+          tools: capabilities?.trained_for_tool_use,
+          vision: capabilities?.vision,
+          loaded: Boolean(instance),
+        }),
+      );
   }
   type Older = {
     id: string;
@@ -107,7 +113,7 @@ async function listOpenAi(ask: Ask, { url }: Server): Promise<Listed[] | undefin
     max_model_len?: number;
     context_length?: number;
     context_window?: number;
-    meta?: { n_ctx?: number };
+    meta?: { n_ctx?: number; n_params?: number };
     supported_parameters?: string[];
     architecture?: { input_modalities?: string[] };
   };
@@ -127,6 +133,7 @@ async function listOpenAi(ask: Ask, { url }: Server): Promise<Listed[] | undefin
     .filter(({ id }) => typeof id === 'string' && !NOT_FOR_CHAT.test(id))
     .map((entry) => ({
       name: entry.id,
+      parameters: entry.meta?.n_params || undefined,
       window:
         props?.default_generation_settings?.n_ctx ||
         (entry.meta?.n_ctx ?? entry.max_model_len ?? entry.context_length ?? entry.context_window),

@@ -441,3 +441,24 @@ test('Ollama is told never to truncate, and is asked for text once after it has 
   expect(seen[0].messages[2]).toMatchObject({ thinking: 'Hm.', tool_calls: [{ function: A }, { function: B }] });
   expect(seen[0].messages[3].content).toContain('cannot see images');
 });
+
+test.each([
+  ['openai', ({ temperature, max_tokens }) => [temperature, max_tokens]],
+  ['anthropic', ({ temperature, max_tokens }) => [temperature, max_tokens]],
+  ['ollama', ({ options }) => [options.temperature, options.num_predict]],
+])("%s gets a request's temperature and longest reply, unless the person set them", async (protocol, sampling) => {
+  const sent = async (settings) => {
+    const { model, seen } = await modelOn(protocol, [[400, error('No')]], { settings });
+    await ask(model, { temperature: 0, longestReply: 500 }).catch(close);
+    return sampling(seen[0]);
+  };
+  expect(await sent({})).toEqual([0, 500]);
+  expect(await sent({ temperature: 0.7, longestReply: 99 })).toEqual([0.7, 99]);
+});
+
+test('a model that works directly still takes tools, in the form that its server accepts', async () => {
+  const answers = [[400, error('This model does not support tools')], said('READ: a')];
+  const { model, seen } = await modelOn('openai', answers, { settings: { calls: 'direct' } });
+  expect(plain(await ask(model))).toEqual([A]);
+  expect(seen.map((body) => body.tools?.length)).toEqual([2, undefined]);
+});

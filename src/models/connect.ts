@@ -2,9 +2,10 @@
 import { type Model, ModelError, type ModelReply, type ModelRequest, type PromptMessage } from '../core/model';
 import { diagnosisOf, whyUnreachable } from './diagnose';
 import { brokeOff, TEMPLATE_FAULT } from './errors';
-import type { Adapter, Target } from './protocols/adapter';
+import { type Adapter, choosesCallForm, type Target } from './protocols/adapter';
 import { finishReply, startReply } from './reply';
 import { type Protocol, placeOfModel, type Server } from './server';
+import { isSmall } from './size';
 import { asText, LESSON_TOKENS } from './text/lesson';
 
 const ADAPTERS: Record<Protocol, (target: Target) => Promise<Adapter>> = {
@@ -26,13 +27,19 @@ export async function connect(target: Target): Promise<Model> {
     throw await classified(error, server);
   });
   const vision = settings.vision ?? adapter.vision;
-  let teaches = settings.calls ? settings.calls === 'text' : !adapter.tools;
+  const small = server.protocol === 'built-in' || isSmall(adapter.parameters ?? model.parameters);
+  let teaches = choosesCallForm(settings) ? !adapter.tools : settings.calls === 'text';
   /** The server's own parser lost the last call, so the next is asked for as text, which Lathe reads itself. */
   let lostCall = false;
 
   const attempt: Model['reply'] = async (given, signal, onProgress) => {
     signal.throwIfAborted();
-    const request = vision ? given : { ...given, messages: given.messages.map(withoutImages) };
+    const request: ModelRequest = {
+      ...given,
+      messages: vision ? given.messages : given.messages.map(withoutImages),
+      temperature: settings.temperature ?? given.temperature,
+      longestReply: settings.longestReply ?? given.longestReply,
+    };
     const inText = teaches || (lostCall && request.tools.length > 0);
     const taught = inText && request.tools.length ? request.tools : undefined;
     const { reply, stopReporting } = startReply(request, onProgress);
@@ -62,7 +69,7 @@ export async function connect(target: Target): Promise<Model> {
       }
       if (error.kind !== 'refused' || started) throw error;
       // A refusal of the request's form is not the agent's to retry: the same request goes out in another form.
-      const mayTeach = !inText && !settings.calls;
+      const mayTeach = !inText && choosesCallForm(settings);
       if (mayTeach && NO_TOOLS.test(error.message)) teaches = true;
       else if (!adapter.adapt?.(error.message)) {
         if (!mayTeach || !TEMPLATE_FAULT.test(error.message)) throw error;
@@ -82,6 +89,7 @@ export async function connect(target: Target): Promise<Model> {
         longestReply: adapter.longestReply ?? settings.longestReply,
         vision,
         local: placeOfModel(server, model) !== 'internet',
+        direct: settings.calls ? settings.calls === 'direct' : small,
         overhead: teaches ? LESSON_TOKENS : 0,
         howToRaiseWindow: adapter.howToRaiseWindow,
       };

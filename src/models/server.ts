@@ -21,9 +21,11 @@ export type Listed = {
   /** The server only relays it to a host elsewhere. */
   relayed?: boolean;
   bytes?: number;
+  /** All of them, in a mixture of experts too. */
+  parameters?: number;
 };
 
-export type CallStyle = 'tools' | 'functions' | 'text';
+export type CallStyle = 'tools' | 'functions' | 'text' | 'direct';
 
 /** What the person set for one model. What is absent is left to the server. */
 export type ModelSettings = {

@@ -101,8 +101,8 @@ export function builtIn({ server, model, settings }: Target): Adapter {
           ...(chatRequest(request, style) as ChatCompletionParams),
           // With its own tools, a model is held to their schemas by the engine.
           grammar: taught && grammarFor(taught),
-          temperature: settings.temperature ?? 0.3,
-          max_tokens: settings.longestReply,
+          temperature: request.temperature ?? 0.3,
+          max_tokens: request.longestReply,
           chat_template_kwargs: { enable_thinking: (settings.thinking ?? 'off') !== 'off' },
           cache_prompt: true,
           return_progress: true,

@@ -21,7 +21,7 @@ export type Arriving = {
 };
 
 export type Exchange = {
-  /** As the server is to get it: in the text format it has no tools. */
+  /** As the server is to get it: with the person's settings, and in the text format with no tools. */
   request: ModelRequest;
   /** The tools that were taught as text, if any. */
   taught?: ModelRequest['tools'];
@@ -33,6 +33,8 @@ export type Adapter = {
   /** May change once the model is loaded. */
   window: number;
   longestReply?: number;
+  /** Where the adapter knows better than the list of models. */
+  parameters?: number;
   tools: boolean;
   vision: boolean;
   howToRaiseWindow: string;
@@ -40,6 +42,9 @@ export type Adapter = {
   /** Given a refusal, leaves out of later requests what it objects to. False if there is nothing to leave out. */
   adapt?(refusal: string): boolean;
 };
+
+/** Whether Lathe may choose the form in which tools are offered. The direct way says nothing about that. */
+export const choosesCallForm = ({ calls }: ModelSettings): boolean => !calls || calls === 'direct';
 
 /** For the makers' packages: one attempt, which waits as long as a timer can, since a first token may take minutes. */
 export const clientOptions = (server: Server) =>

@@ -1,6 +1,6 @@
 // Anthropic's Messages API, through its own package, with prompt caching.
 import Anthropic, { APIError } from '@anthropic-ai/sdk';
-import { ModelError } from '../../core/model';
+import { ModelError, type ModelRequest } from '../../core/model';
 import { failureOf } from '../errors';
 import { asText } from '../text/lesson';
 import { type Adapter, type Arriving, type ArrivingCall, asFunction, clientOptions, type Target } from './adapter';
@@ -15,14 +15,13 @@ const USUAL_REPLY = 32_000;
 export function anthropic({ server, model, settings }: Target): Adapter {
   const client = new Anthropic(clientOptions(server));
   const protocol = `anthropic ${model.name}`;
-  const max_tokens = Math.min(
-    settings.longestReply ?? USUAL_REPLY,
-    model.longestReply ?? settings.longestReply ?? 8192,
-  );
-  let { temperature, thinking: level } = settings;
+  const replyLimit = (wanted?: number) => Math.min(wanted ?? USUAL_REPLY, model.longestReply ?? wanted ?? 8192);
+  let level = settings.thinking;
+  let takesTemperature = true;
   let sendsThinkingBack = true;
 
-  function thinkingFor(messages: Anthropic.MessageParam[]): Sampling {
+  function thinkingFor(request: ModelRequest, messages: Anthropic.MessageParam[]): Sampling {
+    const temperature = takesTemperature ? request.temperature : undefined;
     if (!level || model.thinking === 'none') return { temperature };
     if (level === 'off') return { temperature, thinking: { type: 'disabled' } };
     if (model.thinking === 'levels')
@@ -35,13 +34,13 @@ export function anthropic({ server, model, settings }: Target): Adapter {
     );
     const [first] = messages[opening + 1]?.content ?? [];
     const unthought = types.includes('tool_use') && !(typeof first === 'object' && first.type.endsWith('thinking'));
-    const budget_tokens = Math.min(BUDGETS[level], Math.floor(max_tokens / 2));
+    const budget_tokens = Math.min(BUDGETS[level], Math.floor(replyLimit(request.longestReply) / 2));
     return unthought || budget_tokens < 1024 ? { temperature } : { thinking: { type: 'enabled', budget_tokens } };
   }
 
   return {
     window: Math.min(settings.window ?? 200_000, model.window ?? Number.POSITIVE_INFINITY),
-    longestReply: max_tokens,
+    longestReply: replyLimit(settings.longestReply),
     tools: true,
     vision: model.vision ?? true,
     howToRaiseWindow: 'If the model allows more, raise "Context window" in Settings, under Models.',
@@ -57,11 +56,11 @@ export function anthropic({ server, model, settings }: Target): Adapter {
         const events = await client.messages.create(
           {
             model: model.name,
-            max_tokens,
+            max_tokens: replyLimit(request.longestReply),
             system: request.system ? [{ type: 'text', text: request.system, ...CACHED }] : undefined,
             tools: tools.length ? tools : undefined,
             messages,
-            ...thinkingFor(messages),
+            ...thinkingFor(request, messages),
             stream: true,
           },
           { signal },
@@ -74,7 +73,7 @@ export function anthropic({ server, model, settings }: Target): Adapter {
     },
 
     adapt(refusal) {
-      if (temperature !== undefined && refusal.includes('temperature')) temperature = undefined;
+      if (takesTemperature && refusal.includes('temperature')) takesTemperature = false;
       else if (sendsThinkingBack && /signature|thinking.{0,40}cannot be modified/.test(refusal))
         sendsThinkingBack = false;
       else if (level && /thinking|effort/.test(refusal)) level = undefined;

@@ -38,6 +38,7 @@ export async function ollama({ server, model, settings }: Target): Promise<Adapt
 
   return {
     window,
+    parameters: Number(facts['general.parameter_count']) || undefined,
     tools: capabilities.includes('tools'),
     vision: capabilities.includes('vision'),
     howToRaiseWindow:
@@ -58,8 +59,8 @@ export async function ollama({ server, model, settings }: Target): Promise<Adapt
         keep_alive: KEEP_ALIVE,
         options: {
           num_ctx: window,
-          num_predict: settings.longestReply,
-          temperature: settings.temperature,
+          num_predict: request.longestReply,
+          temperature: request.temperature,
           // A list in the request replaces the model's own.
           stop: taught && [...stopsOf(parameters), RESULT_TAG],
         },

@@ -1,10 +1,11 @@
 // Any server that speaks OpenAI's chat completions, through the `openai` package.
 import OpenAI, { APIError } from 'openai';
+import type { ModelRequest } from '../../core/model';
 import { failureOf } from '../errors';
 import { bodyOf } from '../http';
 import { placeOf, type Server } from '../server';
 import { RESULT_TAG } from '../text/lesson';
-import { type Adapter, clientOptions, type Target } from './adapter';
+import { type Adapter, choosesCallForm, clientOptions, type Target } from './adapter';
 import { type Chunk, chunkReader } from './chat-reply';
 import { type ChatStyle, chatRequest } from './chat-request';
 
@@ -54,15 +55,22 @@ export function openAi({ server, model, settings }: Target): Adapter {
     functions: settings.calls === 'functions',
     missingExtra: hostname === 'generativelanguage.googleapis.com' ? UNSIGNED : undefined,
   };
-  const { thinking, temperature, longestReply } = settings;
-  /** Each is left out once the server has refused it by name. */
-  const optional: Record<string, unknown> = {
-    stream_options: { include_usage: true },
-    temperature,
-    [hostname === 'api.openai.com' ? 'max_completion_tokens' : 'max_tokens']: longestReply,
-    reasoning_effort: thinking === 'off' ? 'none' : thinking,
-    chat_template_kwargs: local && thinking ? { enable_thinking: thinking !== 'off' } : undefined,
-  };
+  const { thinking } = settings;
+  let limitField = hostname === 'api.openai.com' ? 'max_completion_tokens' : 'max_tokens';
+  /** Optional fields that the server has refused by name. */
+  const refused = new Set<string>();
+  let lastOptional: string[] = [];
+
+  function optionalFields({ temperature }: ModelRequest): Record<string, unknown> {
+    const wanted = {
+      stream_options: { include_usage: true },
+      temperature,
+      reasoning_effort: thinking === 'off' ? 'none' : thinking,
+      chat_template_kwargs: local && thinking ? { enable_thinking: thinking !== 'off' } : undefined,
+    };
+    const allowed = Object.entries(wanted).filter(([name, value]) => value !== undefined && !refused.has(name));
+    return Object.fromEntries(allowed);
+  }
 
   return {
     window: Math.min(
@@ -78,10 +86,13 @@ export function openAi({ server, model, settings }: Target): Adapter {
         : 'Choose a model with a larger window.',
 
     async stream({ request, taught, signal, reply }) {
+      const optional = optionalFields(request);
+      lastOptional = Object.keys(optional);
       const body = {
         model: model.name,
         ...chatRequest(request, style),
         ...optional,
+        [limitField]: request.longestReply,
         stop: taught && local ? [RESULT_TAG] : undefined,
         stream: true,
       };
@@ -108,16 +119,17 @@ export function openAi({ server, model, settings }: Target): Adapter {
         return true;
       }
       const unknownTools = /(?:unrecognized|unknown|unexpected|extra)[^.]{0,40}\btools\b/i.test(refusal);
-      if (unknownTools && !style.functions && !settings.calls) {
+      if (unknownTools && !style.functions && choosesCallForm(settings)) {
         style.functions = true;
         return true;
       }
-      const named = Object.keys(optional).find((key) => optional[key] !== undefined && refusal.includes(key));
-      if (!named || (/^max_/.test(named) && !/max_tokens.*max_completion_tokens/.test(refusal))) return false;
-      if (named === 'max_completion_tokens') return false;
-      if (named === 'max_tokens') optional.max_completion_tokens = longestReply;
-      optional[named] = undefined;
-      return true;
+      if (limitField === 'max_tokens' && /max_tokens.*max_completion_tokens/.test(refusal)) {
+        limitField = 'max_completion_tokens';
+        return true;
+      }
+      const named = lastOptional.find((name) => refusal.includes(name));
+      if (named) refused.add(named);
+      return Boolean(named);
     },
   };
 }

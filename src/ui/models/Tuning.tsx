@@ -18,6 +18,7 @@ const CALLS = [
   { value: '', label: 'Automatic' },
   { value: 'tools', label: 'Native tools' },
   { value: 'text', label: 'Taught as text' },
+  { value: 'direct', label: 'Direct, without tools' },
   { value: 'functions', label: 'Older "functions"' },
 ] as const;
 
