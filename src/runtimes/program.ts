@@ -2,6 +2,9 @@
 import type { Bytes } from '../core/bytes';
 import type { Files } from '../core/files';
 import type { Work } from '../workspace/workspace';
+import type { Linked } from './links/linked';
+
+export type Machine = Files & Linked;
 
 export interface Invocation {
   /** The name that it was called by, then its arguments. */
@@ -14,7 +17,7 @@ export interface Invocation {
   stderr(bytes: Bytes): void;
   signal: AbortSignal;
   /** The terminal's whole tree, by absolute path less its first slash: `project/…` (guarded) and `tmp/…`. */
-  machine: Files;
+  machine: Machine;
   work: Work;
   /** Runs a line in a new shell, by default with this program's input and output. Resolves to the exit code. */
   shell(

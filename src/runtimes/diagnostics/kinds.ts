@@ -44,7 +44,7 @@ export const isTsConfig = (path: string): boolean => /^[tj]sconfig.*\.json$/.tes
 
 /** Whether a change to it can change what TypeScript says. */
 export const mattersToTypeScript = (path: string): boolean =>
-  isScript(path) || /\.json$|(^|\/)(pnpm-)?lock\.yaml$/.test(path);
+  isScript(path) || /\.json$|(^|\/)(pnpm-lock|lock|\.modules)\.yaml$/.test(path);
 
 export function checkerOf(path: string): Checker | undefined {
   if (isScript(path)) return 'typescript';

@@ -2,10 +2,11 @@
 import { MB } from '../../core/bytes';
 import type { Files } from '../../core/files';
 import type { Path } from '../../core/path';
+import type { Machine } from '../program';
 
 const MOST_BYTES = 128 * MB;
 
-export function withInstalledKept(machine: Files): Files {
+export function withInstalledKept(machine: Machine): Machine {
   const stats = new Map<Path, ReturnType<Files['stat']>>();
   const contents = new Map<Path, ReturnType<Files['read']>>();
   let bytes = 0;
@@ -25,8 +26,7 @@ export function withInstalledKept(machine: Files): Files {
           for (const kept of [stats, contents]) kept.clear();
       });
   return {
-    list: (folder) => machine.list(folder),
-    open: (path) => machine.open(path),
+    ...machine,
     stat: keeping(stats, (path) => machine.stat(path)),
     read: keeping(contents, async (path) => {
       const content = await machine.read(path);

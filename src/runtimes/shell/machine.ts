@@ -3,6 +3,8 @@ import { Failure } from '../../core/failure';
 import type { Files } from '../../core/files';
 import { isWithin, MOUNT, type Path } from '../../core/path';
 import type { Work, Workspace } from '../../workspace/workspace';
+import { filesWithLinks } from '../links/linked';
+import type { Machine } from '../program';
 import type { ShellState } from './protocol';
 import { Scratch } from './scratch';
 
@@ -29,7 +31,9 @@ export const inProject = (path: Path): Path | null =>
   isWithin(path, PROJECT) ? (path.slice(PROJECT.length + 1) as Path) : null;
 
 /** The whole tree, by absolute path less its first slash. Outside `project` and `tmp` it is empty and read-only. */
-export function machineOf({ workspace, base, files }: Work): Files {
+export const machineOf = (work: Work): Machine => filesWithLinks(mounted(work));
+
+function mounted({ workspace, base, files }: Work): Files {
   const both = scratches.get(workspace) ?? { draft: new Scratch(), disk: new Scratch() };
   scratches.set(workspace, both);
   const locate = (path: Path): [Files, Path] => {

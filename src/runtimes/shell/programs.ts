@@ -1,7 +1,6 @@
 // The programs that the terminal has beside the shell's commands, and how a project's own scripts reach them.
-import type { Files } from '../../core/files';
 import { ancestorsOf, nameOf, type Path } from '../../core/path';
-import type { Program } from '../program';
+import type { Machine, Program } from '../program';
 import { resolvePath } from './filesystem';
 
 /** Each loads on first use. */
@@ -20,7 +19,7 @@ function named(names: string, load: (name: string) => Promise<Program | undefine
 const PYTHON = /^(python[\d.]*|py)$/;
 
 /** The program and first arguments that run `name`, which is a path or else unknown to the shell. */
-export async function findProgram(name: string, cwd: string, machine: Files): Promise<string[] | null> {
+export async function findProgram(name: string, cwd: string, machine: Machine): Promise<string[] | null> {
   if (name.includes('/')) return forPath(name, cwd, machine);
   if (PYTHON.test(name)) return ['python3'];
   if (name === 'py.test') return ['pytest'];
@@ -36,10 +35,10 @@ export async function findProgram(name: string, cwd: string, machine: Files): Pr
   return null;
 }
 
-const isInstalled = async (name: string, cwd: string, machine: Files) =>
+const isInstalled = async (name: string, cwd: string, machine: Machine) =>
   Boolean(await (await import('../node/programs')).installedProgram(name, { cwd, machine }));
 
-async function forPath(name: string, cwd: string, machine: Files): Promise<string[] | null> {
+async function forPath(name: string, cwd: string, machine: Machine): Promise<string[] | null> {
   const path = resolvePath(cwd, name).slice(1) as Path;
   // A virtual environment's python is a link, which the browser cannot see.
   if (/\/(bin|Scripts)\/[^/]+$/.test(path) && PYTHON.test(nameOf(path))) return ['python3'];

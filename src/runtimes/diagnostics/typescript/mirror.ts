@@ -2,9 +2,10 @@
 // the caller can fetch it and try again.
 import type { Listed } from '../../../core/files';
 import { ancestorsOf, childOf, MOUNT, nameOf, type Path, parentOf, ROOT } from '../../../core/path';
+import { linksIn } from '../../links/table';
+import { followLinks, type Layout, type Links, linkedNamesIn } from '../../links/unlinked';
 import { isScript, mattersToTypeScript } from '../kinds';
 import { LIBRARIES } from './libraries';
-import { type Links, linksIn } from './links';
 
 /** Null stands for what does not exist. */
 export interface Disk {
@@ -32,8 +33,6 @@ export const pathOf = (fileName: string): Path | undefined =>
 
 export const isInPackage = (path: string): boolean => /(^|\/)node_modules\//.test(path);
 
-const MOST_LINKS_IN_A_PATH = 8;
-
 let serial = 0;
 
 export class Mirror {
@@ -46,6 +45,10 @@ export class Mirror {
   readonly #texts = new Map<Path, string | null>();
   readonly #versions = new Map<string, { text?: string; version: string }>();
   readonly #links = new Map<string, Links>();
+  readonly #linked: Layout = {
+    linksIn: (home) => this.#linksIn(home),
+    exists: (fileName) => Boolean(this.#kindOf(fileName)),
+  };
   #drafted = new Map<Path, Entries>();
   #wanted = { folders: new Set<Path>(), files: new Set<Path>() };
   #misses = 0;
@@ -103,7 +106,7 @@ export class Mirror {
 
   directoryExists = (fileName: string): boolean => {
     const real = this.realpath(fileName);
-    return pathOf(real) === ROOT || this.#kindOf(real) === 'folder' || this.#linkedIn(real).length > 0;
+    return pathOf(real) === ROOT || this.#kindOf(real) === 'folder' || linkedNamesIn(this.#linked, real).length > 0;
   };
 
   getDirectories = (fileName: string): string[] => this.entries(fileName).directories;
@@ -112,20 +115,11 @@ export class Mirror {
 
   entries = (fileName: string): { files: string[]; directories: string[] } => {
     const real = this.realpath(fileName);
-    const directories = new Set([...this.#namesIn(real, 'folder'), ...this.#linkedIn(real)]);
+    const directories = new Set([...this.#namesIn(real, 'folder'), ...linkedNamesIn(this.#linked, real)]);
     return { files: this.#namesIn(real, 'file'), directories: [...directories] };
   };
 
-  /** Follows the links of package managers. A real folder wins over a link of its name. */
-  realpath = (fileName: string, depth = 0): string => {
-    for (const { 0: step, 1: name = '', index } of fileName.matchAll(/\/node_modules\/((?:@[^/]+\/)?[^/]+)/g)) {
-      const end = index + step.length;
-      const target = this.#linksIn(fileName.slice(0, index)).get(name);
-      if (target && depth < MOST_LINKS_IN_A_PATH && !this.#kindOf(fileName.slice(0, end)))
-        return this.realpath(target + fileName.slice(end), depth + 1);
-    }
-    return fileName;
-  };
+  realpath = (fileName: string): string => followLinks(this.#linked, fileName);
 
   /** The same for as long as the text is, so that a drafted file is not parsed again when it reaches the disk. */
   versionOf = (fileName: string): string => {
@@ -143,13 +137,6 @@ export class Mirror {
     const links = this.attempt(() => linksIn({ textOf, foldersIn: (folder) => this.#namesIn(folder, 'folder') }, home));
     if (links) this.#links.set(home, links.value);
     return links?.value ?? new Map();
-  }
-
-  /** What links add to a node_modules folder, or to a scope in one. */
-  #linkedIn(folder: string): string[] {
-    const [, home, scope] = /^(.*)\/node_modules(?:\/(@[^/]+))?\/?$/.exec(folder) ?? [];
-    const names = home ? Array.from(this.#linksIn(home).keys(), (name) => name.split('/')) : [];
-    return names.flatMap(([first = '', second = '']) => (scope ? (first === scope ? second : []) : first));
   }
 
   #textOf(fileName: string): string | undefined {
