@@ -70,8 +70,8 @@ export default async function benchmark(report) {
     const editAnother = async () => {
       const name = nameOf(++round * 97);
       await widePage.evaluate(() => {
-        window.heard = new Promise((heard) => executor.callSet('git', 'onDiskChange', Comlink.proxy(heard)));
-        return executor.callSet('git', 'cancel'); // Calls are answered in order, so the listener is now in place.
+        window.heard = new Promise((heard) => executor.sets.git.onDiskChange(Comlink.proxy(heard)));
+        return executor.sets.git.cancel(); // Calls are answered in order, so the listener is now in place.
       });
       put(wide, { [name]: 'edited\n' });
       await widePage.evaluate(() => window.heard);

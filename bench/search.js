@@ -54,7 +54,7 @@ async function fill(stage, dir) {
     () =>
       new Promise((resolve) => {
         const onProgress = ({ state }) => state === 'ready' && resolve(performance.now() - executorStartedAt);
-        executor.callSet('search', 'watchProgress', Comlink.proxy(onProgress));
+        executor.sets.search.watchProgress(Comlink.proxy(onProgress));
       }),
   );
   return { page: person.page, ms };

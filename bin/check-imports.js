@@ -8,9 +8,10 @@ const MAY_IMPORT = {
   workspace: ['core', 'storage'],
   runtimes: ['core', 'workspace'],
   tools: ['core', 'workspace', 'runtimes'],
+  executor: ['core', 'workspace', 'tools'],
   models: ['core', 'storage'],
   agent: ['core'],
-  store: ['core', 'storage', 'workspace', 'runtimes', 'tools', 'models', 'agent'],
+  store: ['core', 'storage', 'workspace', 'runtimes', 'tools', 'executor', 'models', 'agent'],
   ui: ['store', 'core'],
 };
 

@@ -4,16 +4,18 @@ import { createRequire } from 'node:module';
 
 const COMLINK = fs.readFileSync(createRequire(import.meta.url).resolve('comlink/dist/umd/comlink.js'), 'utf8');
 
-/** Call it before the folder is opened. The page then has `executor`, and `executorStartedAt`. */
+/** Call it before the folder is opened. The page then has `executor`, a `draft` of its own, and `executorStartedAt`. */
 export async function tapExecutor(page) {
   await page.addInitScript(`{ ${COMLINK} }`);
   await page.addInitScript(() => {
-    const post = Worker.prototype.postMessage;
-    Worker.prototype.postMessage = function (message, ...rest) {
-      if (message?.path?.[0] === 'start' && !window.executor) {
-        Object.assign(window, { executor: Comlink.wrap(this), executorStartedAt: performance.now() });
-      }
+    const post = MessagePort.prototype.postMessage;
+    MessagePort.prototype.postMessage = function (message, ...rest) {
       post.call(this, message, ...rest);
+      if (message?.path?.[0] !== 'sets' || window.executor) return;
+      const { port1, port2 } = new MessageChannel();
+      const executor = Comlink.wrap(this);
+      Object.assign(window, { executor, draft: Comlink.wrap(port1), executorStartedAt: performance.now() });
+      executor.serveDraft('bench', Comlink.proxy({ output() {} }), Comlink.transfer(port2, [port2]));
     };
   });
 }
@@ -23,8 +25,8 @@ export async function timeCall(page, name, input) {
   const { ms, outcome } = await page.evaluate(
     async (call) => {
       const start = performance.now();
-      const [prepared] = await executor.prepare([call]);
-      const outcome = await executor.run(crypto.randomUUID(), prepared.call, { limit: 30_000 });
+      const [prepared] = await draft.prepare([call]);
+      const outcome = await draft.run(crypto.randomUUID(), prepared.call, { limit: 30_000 });
       return { ms: performance.now() - start, outcome };
     },
     { name, arguments: input },

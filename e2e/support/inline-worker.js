@@ -4,7 +4,7 @@ import fs from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { expose } from 'comlink';
 import { vi } from 'vitest';
-import { beginWork } from '../../src/workspace/workspace';
+import { workOnDraft } from './node-workspace.js';
 
 const inPackages = (url) =>
   fileURLToPath(new URL(`../../node_modules/${url.split('node_modules/').at(-1)}`, import.meta.url));
@@ -32,9 +32,10 @@ vi.doMock('@ast-grep/wasm', async () => {
   return bindings;
 });
 
-/** Gives a function that calls the tools of `set` on one layer over the Draft, and returns what the model would read. */
-export function caller(set, workspace) {
-  const work = beginWork(workspace, { base: 'draft' });
+/** Gives a function that calls the tools of a set on one layer over the Draft, and returns what the model would read. */
+export function caller(createSet, workspace) {
+  const set = createSet({ workspace });
+  const work = workOnDraft(workspace);
   const context = { ...work, signal: new AbortController().signal, limit: 30_000, output() {} };
   const call = async (name, input = {}) => {
     const tool = set.tools.find((one) => one.name === name);

@@ -9,17 +9,17 @@ import { git as program } from '../../src/runtimes/git/program';
 import { withChanges } from '../../src/workspace/overlay';
 import { beginWork } from '../../src/workspace/workspace';
 import { plan } from '../../src/workspace/writer/plan';
-import { nodeWorkspace } from './node-workspace.js';
+import { newDraft, nodeWorkspace } from './node-workspace.js';
 
 export function latheGit(dir, person) {
   const workspace = nodeWorkspace(dir, person);
   const { blobs, disk } = workspace;
-  let drafted = [];
+  const onDraft = newDraft(workspace);
 
   async function land({ changes, intents }, proposed = changes) {
     const planned = await plan(changes, disk, blobs);
     if (planned.conflicts.length) throw new Error(`Conflict in ${planned.conflicts}`);
-    const work = beginWork({ ...workspace, disk: withChanges(disk, planned.changes, blobs) }, { base: 'disk' });
+    const work = beginWork({ ...workspace, disk: withChanges(disk, planned.changes, blobs) });
     const replayed = intents.length
       ? await replay(intents, work, planned.changes, proposed)
       : { notes: [], inverse: [] };
@@ -42,15 +42,14 @@ export function latheGit(dir, person) {
   }
 
   function setDraft(changes, intents) {
-    drafted = changes;
-    Object.assign(workspace, { draft: withChanges(disk, changes, blobs), draftIntents: intents });
+    onDraft.update(changes, onDraft.files.paths, intents);
   }
 
   async function call(action) {
-    const work = beginWork(workspace, { base: 'draft' });
+    const work = beginWork(workspace, { draft: onDraft });
     const result = await action(work);
     const { changes, intents } = await work.finish();
-    setDraft(compose(drafted, changes), [...workspace.draftIntents, ...intents]);
+    setDraft(compose(onDraft.changes, changes), [...onDraft.intents, ...intents]);
     return result;
   }
 
@@ -83,10 +82,10 @@ export function latheGit(dir, person) {
 
   /** `instead` is what the person makes of some files in the review; undefined rejects the file's change. */
   async function approve(instead = {}, moreIntents = []) {
-    const [proposed, intents] = [outsideGit(drafted), [...workspace.draftIntents, ...moreIntents]];
+    const [proposed, intents] = [outsideGit(onDraft.changes), [...onDraft.intents, ...moreIntents]];
     setDraft([], []);
     await edit(Object.fromEntries(Object.entries(instead).filter(([, text]) => text !== undefined)));
-    const changes = [...proposed.filter((change) => !(change.path in instead)), ...drafted];
+    const changes = [...proposed.filter((change) => !(change.path in instead)), ...onDraft.changes];
     setDraft([], []);
     return land({ changes, intents }, proposed);
   }
@@ -96,5 +95,5 @@ export function latheGit(dir, person) {
   /** Runs a command, and approves it. */
   const run = async (...args) => ({ ...(await draft(...args)), ...(await approve()) });
 
-  return { workspace, host, edit, draft, approve, run };
+  return { workspace, onDraft, host, edit, draft, approve, run };
 }

@@ -4,9 +4,8 @@ import { vi } from 'vitest';
 import { NEW_SHELL } from '../../src/runtimes/shell/machine';
 import { runShell } from '../../src/runtimes/shell/run';
 import { walk } from '../../src/workspace/tree';
-import { beginWork } from '../../src/workspace/workspace';
 import { snapshot } from './disk.js';
-import { nodeWorkspace, tempFolder } from './node-workspace.js';
+import { nodeWorkspace, tempFolder, workOnDraft } from './node-workspace.js';
 
 // Node has no web workers, so the interpreter runs on the test's own thread.
 vi.mock('../../src/runtimes/shell/engine', async () => {
@@ -23,7 +22,7 @@ vi.mock('../../src/runtimes/shell/engine', async () => {
 /** Output and files are Latin-1 strings, so that every byte shows. */
 export function openTerminal(files = {}, person = undefined) {
   const dir = tempFolder(files);
-  const work = beginWork(nodeWorkspace(dir, person), { base: 'draft' });
+  const work = workOnDraft(nodeWorkspace(dir, person));
   let state = NEW_SHELL;
   return {
     dir,

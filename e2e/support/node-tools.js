@@ -1,18 +1,18 @@
 // Runs the file tools through the real executor on a real folder, approving what they change, without a browser.
 import fs from 'node:fs';
 import path from 'node:path';
-import { Calls } from '../../src/tools/executor/calls';
-import { prepare } from '../../src/tools/executor/prepare';
-import files from '../../src/tools/files/set';
+import { Calls } from '../../src/executor/calls';
+import { prepare } from '../../src/executor/prepare';
+import { filesSet } from '../../src/tools/files/set';
 import { Registry } from '../../src/tools/registry';
 import { put } from './disk.js';
-import { nodeWorkspace } from './node-workspace.js';
+import { newDraft, nodeWorkspace } from './node-workspace.js';
 
 export function fileTools(dir) {
   const workspace = nodeWorkspace(dir);
   const registry = new Registry();
-  for (const tool of files.tools) registry.register(tool, files.name);
-  const calls = new Calls({ workspace, registry }, [], { allow: async () => false });
+  for (const tool of filesSet().tools) registry.register(tool, 'files');
+  const calls = new Calls({ workspace, registry }, [], newDraft(workspace), { allow: async () => false });
 
   /** Resolves to the result's text, or to "type: message" for a failure. */
   async function call(name, input, { approve = true, limit = 30_000 } = {}) {

@@ -5,10 +5,11 @@ import path from 'node:path';
 import { onTestFinished } from 'vitest';
 import { Failure } from '../../src/core/failure';
 import { whyHidden } from '../../src/core/names';
+import { Draft } from '../../src/workspace/draft';
 import { notAFile, notAFolder, notFound } from '../../src/workspace/errors';
-import { Overlay } from '../../src/workspace/overlay';
 import { Secrets } from '../../src/workspace/secrets';
 import { Watch } from '../../src/workspace/watch';
+import { beginWork } from '../../src/workspace/workspace';
 import { put } from './disk.js';
 
 /** A new folder that holds `files`, and goes when the test ends. */
@@ -67,6 +68,11 @@ export function memoryBlobs() {
 
 export function nodeWorkspace(dir, person = { allow: async () => false, fill: async () => null }) {
   const disk = nodeReader(dir);
-  const parts = { draft: new Overlay(disk), blobs: memoryBlobs(), secrets: new Secrets(), watch: new Watch() };
-  return { id: path.basename(dir), name: 'shop', disk, draftIntents: [], person, ...parts };
+  const parts = { blobs: memoryBlobs(), secrets: new Secrets(), watch: new Watch() };
+  return { id: path.basename(dir), name: 'shop', disk, person, ...parts };
 }
+
+export const newDraft = (workspace) => new Draft(workspace, 'chat');
+
+/** Work as a call of the model's has it, on an empty Draft unless `options` gives one. */
+export const workOnDraft = (workspace, options) => beginWork(workspace, { draft: newDraft(workspace), ...options });

@@ -28,8 +28,7 @@ export function questionFor(
   const rule = ruleFor(rules, spec);
   if (rule === 'allow') return undefined;
   if (call.permission) return rule === 'ask' || rules[call.permission.rule] !== 'allow' ? call.permission : undefined;
-  const runsCode = spec.name === 'run_terminal' || spec.name === 'debug_start';
-  if (rule !== 'ask' && !(confirmCommands && runsCode)) return undefined;
+  if (rule !== 'ask' && !(confirmCommands && call.runsCode)) return undefined;
   const { command } = call.input;
   return {
     rule: `tool:${spec.name}`,

@@ -128,7 +128,7 @@ export class Scheduler {
       this.ports.draft.add(proposal);
       return { state: 'in-review', output };
     }
-    const repeat = call.name === 'read_file' && repeatedRead(this.ports.chat.messages(), index, call.input.path, text);
+    const repeat = call.readsFile && repeatedRead(this.ports.chat.messages(), index, call.input.path, text);
     return { state: 'done', output, result: repeat || text };
   }
 }

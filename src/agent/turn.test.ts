@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { edit, lines, read } from '../../e2e/support/calls.js';
-import { nodeWorkspace, tempFolder } from '../../e2e/support/node-workspace.js';
+import { newDraft, nodeWorkspace, tempFolder } from '../../e2e/support/node-workspace.js';
 import { ModelError } from '../core/model';
-import { Calls } from '../tools/executor/calls';
-import { prepare } from '../tools/executor/prepare';
-import fileTools from '../tools/files/set';
+import { Calls } from '../executor/calls';
+import { prepare } from '../executor/prepare';
+import { filesSet } from '../tools/files/set';
 import { Registry } from '../tools/registry';
 import { Scheduler } from './scheduler';
 import { runSteps } from './turn';
@@ -15,8 +15,9 @@ let models = 0;
 /** A turn with the real file tools on a real folder. A reply is text, a list of calls, or a function of the request. */
 function turnOf(script, { files = {}, window = 100_000, tools = [], settings = {} } = {}) {
   const registry = new Registry();
-  for (const tool of [...fileTools.tools, ...tools]) registry.register(tool, 'files');
-  const calls = new Calls({ workspace: nodeWorkspace(tempFolder(files)), registry }, [], {});
+  for (const tool of [...filesSet().tools, ...tools]) registry.register(tool, 'files');
+  const workspace = nodeWorkspace(tempFolder(files));
+  const calls = new Calls({ workspace, registry }, [], newDraft(workspace), {});
   const messages = [{ role: 'user', text: 'THE INSTRUCTION', attachments: [], images: [], sightings: [] }];
   const requests = [];
   const model = {

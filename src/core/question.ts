@@ -28,3 +28,14 @@ export interface Person {
   /** The values by field name, or null if the person declined. */
   fill(form: Form): Promise<Record<string, string> | null>;
 }
+
+/**
+ * What running calls need of their chat. A question with a `callId` pauses that call's deadline, and is withdrawn when
+ * the call is cancelled.
+ */
+export interface CallHost {
+  allow(permission: Permission, callId?: string): Promise<boolean>;
+  fill(form: Form, callId?: string): Promise<Record<string, string> | null>;
+  askInCard(question: CardQuestion, callId: string): Promise<CardAnswer>;
+  output(callId: string, text: string): void;
+}

@@ -29,16 +29,24 @@ export type ToolSpec = {
   effect: Effect;
 };
 
+/** What the gate and the scheduler know of a tool, so that neither needs its name. */
+export type Traits = {
+  /** It acts on the disk or on a remote, so the pending draft is reviewed first. */
+  afterReview?: boolean;
+  /** It runs the project's code, which the person may want to confirm. */
+  runsCode?: boolean;
+  /** Its result is the text of the file in `path`, which need not be sent twice. */
+  readsFile?: boolean;
+};
+
 /** A call that passed validation, with all that the scheduler and the card need before it runs. */
-export type PreparedCall = {
+export type PreparedCall = Traits & {
   name: string;
   input: Record<string, unknown>;
   summary: string;
   effects: Effect[];
   /** To be granted before it runs. */
   permission?: Permission;
-  /** It acts on the disk or on a remote, so the pending draft is reviewed first. */
-  afterReview: boolean;
   /** In seconds; null if the tool keeps its own. */
   deadline: number | null;
 };

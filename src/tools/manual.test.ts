@@ -1,12 +1,11 @@
 // Writes docs/tools.md from the registry (`npm run docs`), and fails when that page is stale.
 import { expect, test } from 'vitest';
+import { builtInSets } from '../../e2e/support/node-sets.js';
 import { MODES, modeAllows } from '../core/modes';
-import { builtInRegistry, SETS } from './executor/sets';
 
-const registry = builtInRegistry();
 const cell = (text = '') => text.replaceAll('|', '\\|').replaceAll('\n', ' ');
 
-function rowOf({ name, description, example, aliases = [], parameters, accepts = parameters }) {
+function rowOf(registry, { name, description, example, aliases = [], parameters, accepts = parameters }) {
   // An argument with an empty schema is known only so that it can be refused.
   const usable = Object.entries(accepts.properties ?? {}).filter(([, schema]) => Object.keys(schema).length);
   const args = usable.map(([arg]) => `\`${arg}${accepts.required?.includes(arg) ? '' : '?'}\``);
@@ -16,14 +15,14 @@ function rowOf({ name, description, example, aliases = [], parameters, accepts =
   return `| \`${name}\` | ${args.join(' ')} | ${cell(description)}${others} | ${where} | ${cell(example)} |`;
 }
 
-const sectionOf = ({ name, summary, tools }) => `## ${name}: ${summary}
+const sectionOf = (registry, { name, summary, tools }) => `## ${name}: ${summary}
 
 | Tool | Arguments | What the model is told | Modes | Try asking |
 |---|---|---|---|---|
-${tools.map(rowOf).join('\n')}
+${tools.map((tool) => rowOf(registry, tool)).join('\n')}
 `;
 
-const MANUAL = `# Tools
+const manualOf = ({ registry, sets }) => `# Tools
 
 Generated from the registry by \`npm run docs\`. The names and arguments are public: later releases keep them working.
 \`?\` marks an optional argument. [Using Lathe](using.md) covers modes, permissions and the limits on results.
@@ -32,18 +31,23 @@ A failure is \`{"success":false,"error":{"type","message","recoverable"}}\`, wit
 \`invalid\`, \`not_found\`, \`exists\`, \`too_large\`, \`conflict\`, \`permission\`, \`security\`, \`user_rejected\`, \`timeout\`,
 \`cancelled\` and \`unknown\`.
 
-${SETS.filter(({ tools }) => tools.length)
-  .map(sectionOf)
+${sets
+  .filter(({ tools }) => tools.length)
+  .map((set) => sectionOf(registry, set))
   .join('\n')}`;
 
-test('docs/tools.md is up to date', () => expect(MANUAL).toMatchFileSnapshot('../../docs/tools.md'));
+test('docs/tools.md is up to date', () => expect(manualOf(builtInSets())).toMatchFileSnapshot('../../docs/tools.md'));
 
 test('every built-in tool has an example prompt', () => {
-  expect(SETS.flatMap(({ tools }) => tools).filter(({ example }) => !example)).toEqual([]);
+  expect(
+    builtInSets()
+      .sets.flatMap(({ tools }) => tools)
+      .filter(({ example }) => !example),
+  ).toEqual([]);
 });
 
 test('a name that is taken is refused with both origins, and is free again once its tool has gone', () => {
-  const own = builtInRegistry();
+  const own = builtInSets().registry;
   const { tool } = own.find('functions.Read');
   expect(() => own.register(tool, 'plugins', '.lathe/tools/mine.js')).toThrow(/read_file.*mine\.js.*built in/);
   own.unregister('read_file');

@@ -1,6 +1,6 @@
 // The tools that exist right now, by name and by set.
 import { Failure } from '../core/failure';
-import type { ToolSpec } from '../core/tool';
+import type { Catalogue, ToolSpec } from '../core/tool';
 import { normalToolName } from '../core/tool-names';
 import type { Tool } from './tool';
 
@@ -36,6 +36,10 @@ export class Registry {
 
   specs(set?: string): ToolSpec[] {
     return [...this.#tools.values()].map(({ spec }) => spec).filter((spec) => !set || spec.set === set);
+  }
+
+  catalogue(): Catalogue {
+    return { specs: this.specs(), names: this.names() };
   }
 
   /** Every name that `find` knows, in normal form. */

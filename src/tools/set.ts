@@ -1,7 +1,10 @@
-// What a folder of tools gives the executor. Each `tools/NAME/set.ts` exports one of these as its default.
+// What a folder of tools gives the executor. Each `tools/NAME/set.ts` exports a factory, listed in `executor/sets.ts`.
+
 import type { ChangeSet } from '../core/change';
 import type { Reader } from '../core/files';
+import type { Path } from '../core/path';
 import type { Finding, Intent, Proposal } from '../core/proposal';
+import type { Draft } from '../workspace/draft';
 import type { Work, Workspace } from '../workspace/workspace';
 import type { Registry } from './registry';
 import type { Tool } from './tool';
@@ -11,15 +14,21 @@ export interface Executor {
   readonly registry: Registry;
   /**
    * Queues a review of its own, for a background job or an action of the person.
-   * Resolves to whether anything was written, once the person has decided.
+   * `draft` is the Draft of the chat that started it. Resolves to whether anything was written, once the person has decided.
    */
-  propose(description: string, proposal: Proposal): Promise<boolean>;
+  propose(description: string, proposal: Proposal, draft?: Draft): Promise<boolean>;
   /** Writes without a review what the person has just seen and done themselves, such as a save. It can be undone. */
   writeForPerson(description: string, proposal: Proposal): Promise<void>;
 }
 
 /** The raw files before and after some changes. Whatever reads them keeps secrets out of its output. */
-export type Comparison = { changes: ChangeSet; before: Reader; after: Reader };
+export type Comparison = {
+  changes: ChangeSet;
+  before: Reader;
+  after: Reader;
+  /** The paths at which either side may differ from the disk. */
+  touched: Path[];
+};
 
 export type Replayed = {
   /** For the model and the person: what really happened, as in "Committed 1a2b3c4". */
@@ -28,22 +37,22 @@ export type Replayed = {
   inverse: Intent[];
 };
 
-/** It loads with the executor, so it must be light: import engines with `import()` where they are first used. */
+/** It is made when the folder opens, so it must be light: import engines with `import()` where they are first used. */
 export interface ToolSet {
   name: string;
   /** A few words, for `load_tools` and the docs. */
   summary: string;
   tools: Tool[];
-  /** Runs once when the folder opens. What it returns is the set's API for the page (see `store/executor.ts`). */
-  start?(executor: Executor): object;
+  /** Its functions for the page, which calls them as `sets.NAME` (see `store/executor.ts`). */
+  api?: object;
   /** Resolves when the set is not in the middle of loading tools. Each turn waits for it. */
   ready?(): Promise<void>;
   /** Text to add to the result of a call that changed files. */
   afterChange?(comparison: Comparison, signal: AbortSignal): Promise<string | undefined>;
   /** Shown in a review when it arrives; the review does not wait for it. */
   inspect?(comparison: Comparison): Promise<Finding[]>;
-  /** The person rejected these changes, or some of their hunks. */
-  onRejected?(changes: ChangeSet): void;
+  /** The person rejected these changes, or some of their hunks. `draft` is the Draft that held them, if one did. */
+  onRejected?(changes: ChangeSet, draft?: Draft): void;
   /** Intents to add when a review is approved. */
   onApproval?(changes: ChangeSet, description: string, intents: readonly Intent[]): Promise<Intent[]>;
   /**

@@ -1,13 +1,16 @@
 // What a tool is. `defineTool` gives it validation, a schema and defaults, so that its file holds only its own logic.
+
 import { z } from 'zod';
 import type { Cut, CutOptions } from '../core/cut';
 import { Failure } from '../core/failure';
 import type { Image } from '../core/model';
 import type { CardAnswer, CardQuestion, Permission } from '../core/question';
-import type { Effect, JsonSchema, Sighting } from '../core/tool';
+import type { Effect, JsonSchema, Sighting, Traits } from '../core/tool';
+import type { Draft } from '../workspace/draft';
 import type { Work } from '../workspace/workspace';
 
 export interface ToolContext extends Work {
+  readonly draft: Draft;
   readonly callId: string;
   /** Fires on Stop, on Cancel and at the deadline. The call's writes are then thrown away. */
   readonly signal: AbortSignal;
@@ -37,7 +40,7 @@ export type ToolOutput =
       onCut?(cut: Cut): void;
     });
 
-interface Behaviour<Input> {
+interface Behaviour<Input> extends Traits {
   name: string;
   /** For the model: every word costs a small one context. */
   description: string;
@@ -53,8 +56,6 @@ interface Behaviour<Input> {
   summarize(input: Input): string;
   /** Asked before it runs. An external tool that has none is asked for by name, with its arguments shown. */
   permission?(input: Input): Permission | null;
-  /** It acts on the disk or on a remote, so the pending draft is reviewed first. */
-  afterReview?: boolean;
   /** In seconds, 120 by default, not counting questions to the person; null if the tool keeps its own. */
   deadline?: number | null;
   /** Throws a `Failure` when it cannot do its job. */

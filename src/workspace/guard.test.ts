@@ -1,11 +1,10 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
-import { nodeWorkspace, tempFolder } from '../../e2e/support/node-workspace.js';
+import { nodeWorkspace, tempFolder, workOnDraft } from '../../e2e/support/node-workspace.js';
 import { utf8 } from '../core/bytes';
 import { Secrets } from './secrets';
-import { beginWork } from './workspace';
 
-const workOn = (files, options = {}) => beginWork(nodeWorkspace(tempFolder(files)), { base: 'draft', ...options });
+const workOn = (files, options = {}) => workOnDraft(nodeWorkspace(tempFolder(files)), options);
 
 test.each([
   ...['.env', 'api/.ENV.local', 'prod.env', 'certs/tls.key', '.ssh/id_ed25519', '.npmrc', '.git/config'].map((path) => [
@@ -47,7 +46,7 @@ test('read-only work can change nothing, even past the guard', async () => {
 
 test('a file that is saved between a read and a write is a conflict', async () => {
   const dir = tempFolder({ 'a.txt': 'a' });
-  const { files } = beginWork(nodeWorkspace(dir), { base: 'draft' });
+  const { files } = workOnDraft(nodeWorkspace(dir));
   await files.read('a.txt');
   fs.utimesSync(`${dir}/a.txt`, 1e9, 1e9);
   await expect(files.write('a.txt', utf8('b'))).rejects.toMatchObject({ type: 'conflict' });
@@ -56,7 +55,7 @@ test('a file that is saved between a read and a write is a conflict', async () =
 test('a step may hold 512 MB, and a file past that is refused without being read', async () => {
   const dir = tempFolder({ 'huge.bin': '' });
   fs.truncateSync(`${dir}/huge.bin`, 8 * 1024 ** 3);
-  const { files } = beginWork(nodeWorkspace(dir), { base: 'draft' });
+  const { files } = workOnDraft(nodeWorkspace(dir));
   await expect(files.remove('huge.bin')).rejects.toMatchObject({ type: 'too_large' });
   await files.write('fits.bin', new Uint8Array(512 * 1024 ** 2));
   await expect(files.write('over.bin', new Uint8Array(1))).rejects.toMatchObject({ type: 'too_large' });

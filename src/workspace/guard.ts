@@ -3,7 +3,7 @@ import { Failure } from '../core/failure';
 import type { Files } from '../core/files';
 import { isInGit, type Path } from '../core/path';
 import type { Person } from '../core/question';
-import type { Secrets } from './secrets';
+import type { SecretAccess } from './secrets';
 
 type Checks = { read?(path: Path): Promise<void>; change?(path: Path): void; moved?(from: Path, to: Path): void };
 
@@ -45,7 +45,7 @@ export const readOnly = (files: Files, reason: string): Files =>
   });
 
 /** Secret files are read only with the person's yes, and `.git` is not written at all. */
-export const guarded = (files: Files, secrets: Secrets, person: Person): Files =>
+export const guarded = (files: Files, secrets: SecretAccess, person: Person): Files =>
   checked(files, {
     async read(path) {
       if (!secrets.isHidden(path) || (await files.stat(path))?.kind !== 'file') return;

@@ -1,15 +1,14 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { nodeWorkspace, tempFolder } from '../../e2e/support/node-workspace.js';
+import { nodeWorkspace, tempFolder, workOnDraft } from '../../e2e/support/node-workspace.js';
 import { applyHunks } from '../core/diff';
 import { itemsOf } from '../core/review/items';
 import { splitLines } from '../core/text/lines';
 import { detail, resolve, summarize } from './review';
-import { beginWork } from './workspace';
 
 async function propose(path, before, after) {
   const workspace = nodeWorkspace(tempFolder({ [path]: before }));
-  const work = beginWork(workspace, { base: 'draft' });
+  const work = workOnDraft(workspace);
   await work.raw.write(path, new Uint8Array(Buffer.from(after)));
   return { workspace, changes: (await work.finish()).changes };
 }

@@ -107,7 +107,7 @@ export async function resolve(all: ChangeSet, decision: Decision, { blobs, secre
       ? `The user edited ${path} in the review.`
       : `The user left out part of your change to ${path}.`;
     const diff = ` From your version to theirs:\n${unifiedDiff(toLf(proposed.text), toLf(text), 1)}`;
-    altered.push({ path, note: pathsOf(item).some(secrets.isHidden) ? what : what + diff });
+    altered.push({ path, note: pathsOf(item).some(secrets.isSecret) ? what : what + diff });
   }
   await blobs.put(contents);
   const changes = changesOf(approved, all).map((change) => ({

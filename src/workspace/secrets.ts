@@ -19,8 +19,6 @@ export class Secrets {
   version = 0;
   #patterns = ignore().add(USUAL_SECRETS);
   readonly #moved = new Set<string>();
-  readonly #answers = new Map<Path, Promise<boolean>>();
-  readonly #allowed = new Set<Path>();
 
   /** `onMoved` is told of each path that became secret by a move, so that it can be kept. */
   constructor(private readonly onMoved: (path: Path) => void = () => {}) {}
@@ -36,17 +34,27 @@ export class Secrets {
   isSecret = (path: Path): boolean =>
     this.#moved.has(path.toLowerCase()) || (ignore.isPathValid(path) && this.#patterns.ignores(path));
 
-  /** Secret, and not allowed in this turn: leave its content out, without asking. */
-  isHidden = (path: Path): boolean => !this.#allowed.has(path) && this.isSecret(path);
-
   follow(from: Path, to: Path): void {
     if (!this.isSecret(from) || this.isSecret(to)) return;
     this.#moved.add(to.toLowerCase());
     this.version++;
     this.onMoved(to);
   }
+}
 
-  /** Asks once a turn for each secret file, and fails unless the person allows it. */
+/** The person's answers about secret files: for one chat's turn, or for one action of their own. */
+export class SecretAccess {
+  readonly #answers = new Map<Path, Promise<boolean>>();
+  readonly #allowed = new Set<Path>();
+
+  constructor(private readonly secrets: Secrets) {}
+
+  /** Secret, and not allowed: leave its content out, without asking. */
+  isHidden = (path: Path): boolean => !this.#allowed.has(path) && this.secrets.isSecret(path);
+
+  follow = (from: Path, to: Path): void => this.secrets.follow(from, to);
+
+  /** Asks once for each secret file, and fails unless the person allows it. */
   async unlock(path: Path, person: Person): Promise<void> {
     if (!this.isHidden(path)) return;
     const answer = this.#answers.get(path) ?? person.allow(permissionFor(path));

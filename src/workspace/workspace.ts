@@ -4,10 +4,10 @@ import type { Path } from '../core/path';
 import type { Intent, Proposal } from '../core/proposal';
 import type { Person } from '../core/question';
 import type { Blobs } from '../storage/blobs';
+import type { Draft } from './draft';
 import { guarded, readOnly } from './guard';
 import { Layer } from './layer';
-import type { Overlay } from './overlay';
-import type { Secrets } from './secrets';
+import { SecretAccess, type Secrets } from './secrets';
 import type { Watch } from './watch';
 
 /** There is one for the life of the executor: opening another folder reloads the page. */
@@ -17,10 +17,6 @@ export interface Workspace {
   readonly name: string;
   /** The raw disk, secrets included. The person's own panels work from it. */
   readonly disk: Reader;
-  /** The raw disk with the agent's unapproved changes over it. */
-  readonly draft: Overlay;
-  /** The agent's unapproved intents, in order. */
-  draftIntents: readonly Intent[];
   readonly blobs: Blobs;
   readonly secrets: Secrets;
   readonly watch: Watch;
@@ -30,11 +26,13 @@ export interface Workspace {
 /** One call, job or action of the person, with a layer of its own. If `finish` is never called, nothing is left. */
 export interface Work {
   readonly workspace: Workspace;
-  readonly base: 'draft' | 'disk';
+  /** The Draft that it builds on. Without one it builds on the disk, as all of the person's own work does. */
+  readonly draft?: Draft;
   /** Guarded: secrets ask first, and `.git` is read-only. */
   readonly files: Files;
   /** The same layer without the guard, for engines that keep secrets out of their own output. */
   readonly raw: Files;
+  readonly secrets: SecretAccess;
   readonly person: Person;
   /** Why nothing may be written, in a mode or a call that only reads. */
   readonly readOnly?: string;
@@ -46,23 +44,25 @@ export interface Work {
   finish(): Promise<Proposal>;
 }
 
-export type WorkOptions = { base: 'draft' | 'disk'; readOnly?: string; person?: Person };
+export type WorkOptions = { draft?: Draft; readOnly?: string; person?: Person };
 
-export function beginWork(workspace: Workspace, options: WorkOptions): Work {
-  const { base, person = workspace.person } = options;
-  const onDraft = base === 'draft';
-  const layer = new Layer(onDraft ? workspace.draft : workspace.disk);
+export function beginWork(workspace: Workspace, options: WorkOptions = {}): Work {
+  const { draft } = options;
+  const person = options.person ?? draft?.person ?? workspace.person;
+  const secrets = draft?.secrets ?? new SecretAccess(workspace.secrets);
+  const layer = new Layer(draft?.files ?? workspace.disk);
   const raw = options.readOnly ? readOnly(layer, options.readOnly) : layer;
   const intents: Intent[] = [];
   return {
     workspace,
-    base,
-    files: guarded(raw, workspace.secrets, person),
+    draft,
+    files: guarded(raw, secrets, person),
     raw,
+    secrets,
     person,
     readOnly: options.readOnly,
-    touched: () => [...new Set([...(onDraft ? workspace.draft.paths : []), ...layer.paths])],
-    intents: () => [...(onDraft ? workspace.draftIntents : []), ...intents],
+    touched: () => [...new Set([...(draft?.files.paths ?? []), ...layer.paths])],
+    intents: () => [...(draft?.intents ?? []), ...intents],
     intend: (intent) => intents.push(intent),
     finish: async () => ({ changes: await layer.changes(workspace.blobs), intents }),
   };

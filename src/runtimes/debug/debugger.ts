@@ -5,8 +5,9 @@ import { Failure, messageOf } from '../../core/failure';
 import { someOf } from '../../core/format';
 import type { Path } from '../../core/path';
 import type { Proposal } from '../../core/proposal';
+import type { Draft } from '../../workspace/draft';
 import { keptRecords } from '../../workspace/kept';
-import { beginWork, type Workspace } from '../../workspace/workspace';
+import { beginWork, type Work, type Workspace } from '../../workspace/workspace';
 import type { Target } from './command';
 import type { Variable } from './protocol';
 import { type Breakpoint, Run, type RunState } from './run';
@@ -46,7 +47,7 @@ export class Debugger {
 
   constructor(
     private readonly workspace: Workspace,
-    private readonly propose: (description: string, proposal: Proposal) => Promise<boolean>,
+    private readonly propose: (description: string, proposal: Proposal, draft?: Draft) => Promise<boolean>,
     private readonly patienceMs = PATIENCE_MS,
   ) {
     this.#kept = keptRecords<readonly Breakpoint[]>(workspace, 'debug');
@@ -73,9 +74,9 @@ export class Debugger {
   }
 
   /** The model's runs see its Draft; the person's see the disk. A run that is under way is stopped. */
-  start(driver: Driver, target: Target, readOnly?: string): Current {
+  start(driver: Driver, target: Target, { draft, readOnly }: Pick<Work, 'draft' | 'readOnly'> = {}): Current {
     this.current?.run.end('was stopped');
-    const work = beginWork(this.workspace, { base: driver === 'model' ? 'draft' : 'disk', readOnly });
+    const work = beginWork(this.workspace, { draft, readOnly });
     const { patienceMs } = this;
     const run = new Run({
       work,
@@ -89,7 +90,7 @@ export class Debugger {
       const proposal = await work.finish();
       if (!proposal.changes.length) return '';
       const paths = someOf(proposal.changes.map(({ path }) => path));
-      const written = await this.propose(`Written by ${target.program} in the debugger`, proposal);
+      const written = await this.propose(`Written by ${target.program} in the debugger`, proposal, draft);
       return `It changed ${paths}. The person ${written ? 'reviewed that, and what they approved is on disk' : 'rejected that'}.`;
     };
     const reviewed = run.ended.then(review).catch((error) => `Its changes were not saved: ${messageOf(error)}`);
@@ -137,10 +138,10 @@ export class Debugger {
     current.run.end(outcome);
   }
 
-  rejected(changes: ChangeSet): void {
+  rejected(changes: ChangeSet, draft?: Draft): void {
     const { current } = this;
     const builtOn = new Set(current?.builtOn);
-    if (current && changes.some(({ path }) => builtOn.has(path))) {
+    if (current && current.run.options.work.draft === draft && changes.some(({ path }) => builtOn.has(path))) {
       this.cancel(current, 'was cancelled, because the person rejected changes that it started from');
     }
   }

@@ -74,7 +74,7 @@ test('every command that only looks prints what git prints, and writes nothing',
   }
   const { stdout } = spawnSync('git', ['diff', '--check'], { cwd: dir, env: GIT_ENV, encoding: 'utf8' });
   expect(await lathe.draft('diff', '--check')).toEqual({ code: 2, out: stdout, err: '' });
-  expect(lathe.workspace.draft.paths).toEqual([]);
+  expect(lathe.onDraft.files.paths).toEqual([]);
 });
 
 test('what is not understood is an error that names it, and changes nothing', async () => {
@@ -105,7 +105,7 @@ test('what is not understood is an error that names it, and changes nothing', as
       .soft(await lathe.draft(...command.split(' ')), command)
       .toEqual({ code, out: '', err: expect.stringMatching(says) });
   }
-  expect(lathe.workspace.draft.paths).toEqual([]);
+  expect(lathe.onDraft.files.paths).toEqual([]);
 });
 
 test('a secret file stays out of every output, under its own name or another', async () => {

@@ -32,7 +32,7 @@ test.for([
   const made = prepare(dir);
   const lathe = latheGit(made?.startsWith('/') ? made : dir);
   expect((await lathe.draft('commit', '-am', 'Second')).err).toMatch(message);
-  expect(lathe.workspace.draft.paths).toEqual([]);
+  expect(lathe.onDraft.files.paths).toEqual([]);
 });
 
 test('a merge in conflict is shown as git shows it, and named', async () => {
@@ -91,7 +91,7 @@ test('a switch that needs a link, or an unsafe name, is refused whole', async ()
   const lathe = latheGit(dir);
   expect((await lathe.draft('switch', 'linked')).err).toMatch(/symbolic link link/);
   expect((await lathe.draft('switch', 'hidden')).err).toMatch(/aux\.c/);
-  expect(lathe.workspace.draft.paths).toEqual([]);
+  expect(lathe.onDraft.files.paths).toEqual([]);
 });
 
 test('the first commit of a repository can be made, on a branch of any name', async () => {

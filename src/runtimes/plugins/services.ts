@@ -12,10 +12,10 @@ export type PluginWork = Work & { signal: AbortSignal; output(text: string): voi
 
 export type PluginServices = ReturnType<typeof pluginServices>;
 
-export function pluginServices({ workspace, files, signal, output }: PluginWork, fetch: PluginFetch) {
+export function pluginServices({ secrets, files, signal, output }: PluginWork, fetch: PluginFetch) {
   /** A secret that is only being replaced is not read for its encoding, since that would ask. */
   async function encoderFor(path: Path): Promise<(text: string) => Bytes> {
-    const isReadable = !workspace.secrets.isHidden(path) && (await files.stat(path))?.kind === 'file';
+    const isReadable = !secrets.isHidden(path) && (await files.stat(path))?.kind === 'file';
     return (isReadable && decode(await files.read(path))?.encode) || utf8;
   }
 

@@ -61,6 +61,6 @@ test.each([
   ['rename', ['/a', '/d'], 'EISDIR'],
 ])('%s of %j fails with %s', async (name, args, code) => {
   const workspace = nodeWorkspace(tempFolder({ a: 'a', 'd/b': 'b', '.env': 'A=1' }));
-  const files = fileService(beginWork(workspace, { base: 'disk' }).files);
+  const files = fileService(beginWork(workspace).files);
   await expect(files[name](...args)).rejects.toMatchObject({ code });
 });

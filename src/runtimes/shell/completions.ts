@@ -9,7 +9,7 @@ import { runShell } from './run';
 
 /** Whole words, sorted. A folder ends in `/`. */
 export async function completions(workspace: Workspace, shell: ShellState, word: string, isCommand: boolean) {
-  const work = beginWork(workspace, { base: 'disk', readOnly: 'Completion changes nothing' });
+  const work = beginWork(workspace, { readOnly: 'Completion changes nothing' });
   if (isCommand && !word.includes('/')) {
     let names = '';
     const streams = {

@@ -1,7 +1,9 @@
 // What every program in the terminal sees: the folder at /project, a scratch /tmp, and a few variables.
+
 import { Failure } from '../../core/failure';
 import type { Files } from '../../core/files';
 import { isWithin, MOUNT, type Path } from '../../core/path';
+import type { Draft } from '../../workspace/draft';
 import type { Work, Workspace } from '../../workspace/workspace';
 import { filesWithLinks } from '../links/linked';
 import type { Machine } from '../program';
@@ -23,8 +25,8 @@ export const NEW_SHELL: ShellState = { cwd: MOUNT, env: DEFAULT_ENV };
 const PROJECT = MOUNT.slice(1) as Path;
 const TMP = 'tmp' as Path;
 
-/** The person and the agent each have a /tmp, so that what one leaves there is not the other's to read. */
-const scratches = new WeakMap<Workspace, Record<Work['base'], Scratch>>();
+/** The person and each chat have a /tmp of their own, so that what one leaves there is not another's to read. */
+const scratches = new WeakMap<Workspace | Draft, Scratch>();
 
 /** The folder's own path for a path of the machine, if it is in the folder. */
 export const inProject = (path: Path): Path | null =>
@@ -33,12 +35,12 @@ export const inProject = (path: Path): Path | null =>
 /** The whole tree, by absolute path less its first slash. Outside `project` and `tmp` it is empty and read-only. */
 export const machineOf = (work: Work): Machine => filesWithLinks(mounted(work));
 
-function mounted({ workspace, base, files }: Work): Files {
-  const both = scratches.get(workspace) ?? { draft: new Scratch(), disk: new Scratch() };
-  scratches.set(workspace, both);
+function mounted({ workspace, draft, files }: Work): Files {
+  const scratch = scratches.get(draft ?? workspace) ?? new Scratch();
+  scratches.set(draft ?? workspace, scratch);
   const locate = (path: Path): [Files, Path] => {
     const inner = inProject(path);
-    return inner === null ? [both[base], path] : [files, inner];
+    return inner === null ? [scratch, path] : [files, inner];
   };
   const writable = (path: Path): [Files, Path] => {
     if (isWithin(path, PROJECT) || isWithin(path, TMP)) return locate(path);

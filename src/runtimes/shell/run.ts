@@ -50,7 +50,7 @@ export async function runShell(work: Work, command: string, state: ShellState, s
     file: (name, args) => outcomeOf(files, name, args),
     async isHidden(absolute) {
       const path = inProject(absolute.slice(1) as Path);
-      return path !== null && work.workspace.secrets.isHidden(path);
+      return path !== null && work.secrets.isHidden(path);
     },
     async write(stream, bytes) {
       if (bytes.length && !signal.aborted) streams[stream](bytes);

@@ -4,10 +4,10 @@ import { callsIn, type Message } from '../../core/chat';
 import { Failure } from '../../core/failure';
 import type { Mode, Timing } from '../../core/modes';
 import { folderKey, forget, forgetAll, load, loadAll, save } from '../../storage/records';
-import { executor } from '../executor';
 import { folderId } from '../folder/folder';
 import { draftState } from '../review/draft';
 import { useSettings } from '../settings';
+import { handle } from './handle';
 import { loadMessages, messageKey, messagesKey, showMessages, transcript } from './transcript';
 
 /** Stored while a turn is under way, so that it can go on after a reload. `ending`: only its last review is left. */
@@ -62,7 +62,7 @@ export function updateTurn(change: Partial<TurnRecord>): void {
 export function shareSightings(): void {
   const seen = (message: Message) =>
     message.role === 'user' ? message.sightings : callsIn([message]).flatMap(({ output }) => output?.sightings ?? []);
-  void executor().setSightings(transcript.messages().flatMap(seen));
+  void handle.setSightings(transcript.messages().flatMap(seen));
 }
 
 function show(chat: Chat, messages: Message[]): void {

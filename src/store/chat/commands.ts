@@ -22,7 +22,7 @@ const ownCommand = (name: string) => OWN.find((own) => own.name === name);
 
 export const slashCommands = async (): Promise<SlashCommand[]> => [
   ...OWN,
-  ...(await executor().commands()).filter(({ name }) => !ownCommand(name)),
+  ...(await executor.commands()).filter(({ name }) => !ownCommand(name)),
 ];
 
 /** Sends what is in the box, or runs it if it is a command. Any other text that starts with a slash is a message. */

@@ -4,12 +4,12 @@ import type { Attachment, UserMessage } from '../../core/chat';
 import { someOf } from '../../core/format';
 import { mentionsIn } from '../../core/mentions';
 import type { Image } from '../../core/model';
-import { executor } from '../executor';
 import { keptForFolder } from '../kept';
 import { useView } from '../layout';
 import { connectModel } from '../models/models';
 import { notify } from '../notices';
 import { fit } from './fit';
+import { handle } from './handle';
 import { transcript } from './transcript';
 
 const MOST_MENTIONS = 30;
@@ -100,7 +100,7 @@ async function expand({ text, typed = text, attachments, images }: Outgoing): Pr
 
   const limit = (budget.room() * CHARACTERS_PER_TOKEN) / 3 / mentions.length;
   for (const mention of mentions) {
-    const outcome = await executor().attach(mention, limit);
+    const outcome = await handle.attach(mention, limit);
     if (!outcome && /\.\w+(\W|$)/.test(mention))
       notify(`@${mention} is not in the folder, so nothing was attached for it.`);
     if (!outcome) continue;

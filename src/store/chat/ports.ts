@@ -1,7 +1,6 @@
 // Wires the agent to the chat, the executor, the Draft and the model.
 import type { Ports } from '../../agent/ports';
 import { Scheduler } from '../../agent/scheduler';
-import { executor } from '../executor';
 import { connectModel } from '../models/models';
 import { askPermission } from '../questions';
 import { addToDraft, draftState, refreshDraft } from '../review/draft';
@@ -10,6 +9,7 @@ import { useRules, useSettings } from '../settings';
 import { useCatalogue } from '../tools';
 import { openChat } from './chats';
 import { takeWaiting } from './composer';
+import { handle } from './handle';
 import { setLive } from './live';
 import { transcript } from './transcript';
 
@@ -17,15 +17,15 @@ export const ports: Ports = {
   chat: transcript,
   tools: {
     catalogue: useCatalogue.getState,
-    prepare: (calls) => executor().prepare(calls),
-    run: (callId, call, options) => executor().run(callId, call, options),
-    lateRemarks: () => executor().lateRemarks(),
-    cancel: (callId) => void executor().cancel(callId),
+    prepare: (calls) => handle.prepare(calls),
+    run: (callId, call, options) => handle.run(callId, call, options),
+    lateRemarks: () => handle.lateRemarks(),
+    cancel: (callId) => void handle.cancel(callId),
   },
   draft: { add: addToDraft, refresh: refreshDraft, state: draftState, review: reviewDraft },
   project: {
-    instructions: (characters) => executor().instructions(characters),
-    map: (characters) => executor().projectMap(characters),
+    instructions: (characters) => handle.instructions(characters),
+    map: (characters) => handle.projectMap(characters),
   },
   settings() {
     const { timing, confirmCommands, stepLimit } = useSettings.getState();

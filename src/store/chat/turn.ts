@@ -7,7 +7,6 @@ import { type Call, note } from '../../core/chat';
 import { Failure, toFailure } from '../../core/failure';
 import { ModelError, type RawCall } from '../../core/model';
 import { saved } from '../../storage/records';
-import { executor } from '../executor';
 import { checkFolder } from '../folder/folder';
 import { drawNow } from '../frame';
 import { logError, report } from '../notices';
@@ -17,6 +16,7 @@ import { draftReview, reviewDraft } from '../review/queue';
 import { useCatalogue } from '../tools';
 import { checkChatIsIdle, openChat, shareSightings, type TurnRecord, updateOpenChat, updateTurn } from './chats';
 import { type Outgoing, returnWaiting, takeWaiting, useComposer } from './composer';
+import { handle } from './handle';
 import { setLive, useLive } from './live';
 import { ports, scheduler } from './ports';
 import { cutFrom, transcript } from './transcript';
@@ -101,7 +101,7 @@ export function resumeTurn(wasInReview: boolean): void {
 async function converse(signal: AbortSignal, firstCalls?: RawCall[]): Promise<void> {
   // The turn may add to the Draft, so a review that was set aside would no longer be of all of it.
   await keepDraft();
-  const [catalogue] = await Promise.all([executor().beginTurn(), checkFolder()]);
+  const [catalogue] = await Promise.all([handle.beginTurn(), checkFolder()]);
   useCatalogue.setState(catalogue);
   for (const message of await takeWaiting()) transcript.add(message);
   await runSteps({ ports, scheduler, signal, start: openChat().turn?.start ?? 0 }, firstCalls);

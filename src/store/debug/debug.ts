@@ -4,8 +4,7 @@ import type { Path } from '../../core/path';
 import type { DebugView, Driver } from '../../runtimes/debug/debugger';
 import type { StepAction, Variable } from '../../runtimes/debug/protocol';
 import type { Breakpoint, Pause, RunFrame } from '../../runtimes/debug/run';
-import type { PanelApi } from '../../tools/debug/panel-api';
-import { setApi } from '../executor';
+import { sets } from '../executor';
 import { saveFile } from '../files/documents';
 import { bringToFront, showPanel, useLayout, useOpenFiles } from '../layout';
 import { report } from '../notices';
@@ -27,7 +26,7 @@ type State = DebugView & {
 
 export const useDebug = create<State>(() => ({ breakpoints: [], frame: 0, choices: 0, epoch: 0 }));
 
-export const debugApi = setApi<PanelApi>('debug');
+export const debugApi = sets.debug;
 
 export const pauseOf = ({ run }: DebugView): Pause | undefined => (run?.state.is === 'paused' ? run.state : undefined);
 

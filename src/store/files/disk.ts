@@ -1,13 +1,12 @@
 // The page's way to the files on disk.
 import { proxy } from 'comlink';
 import type { Path } from '../../core/path';
-import type { WorkbenchApi } from '../../tools/workbench/api';
-import { setApi } from '../executor';
+import { sets } from '../executor';
 import { report } from '../notices';
 
 const GATHER_MS = 40;
 
-export const disk = setApi<WorkbenchApi>('workbench');
+export const disk = sets.workbench;
 
 /** A burst of changes, such as a build, arrives in a few calls, each after the one before has finished. */
 export function followDisk(listener: (paths: Path[]) => Promise<unknown>): void {

@@ -1,22 +1,19 @@
 // Brings a folder's executor, chat, Draft, queue and history to life, and picks up where the last visit ended.
-import { proxy } from 'comlink';
 import { hashesIn } from '../../core/change';
 import { someOf } from '../../core/format';
 import { KEEPING } from '../../core/review/keeping';
+import type { Host } from '../../executor/host';
 import { sweepBlobs } from '../../storage/blobs';
 import { folderKey, keysOf } from '../../storage/records';
-import type { Host } from '../../tools/executor/host';
 import { watchAttention } from '../app/attention';
-import { loadChats, shareSightings, updateOpenChat, updateTurn } from '../chat/chats';
+import { loadChats, shareSightings } from '../chat/chats';
 import { useComposer, useUnsent } from '../chat/composer';
-import { addOutput } from '../chat/live';
-import { scheduler } from '../chat/ports';
 import { resumeTurn } from '../chat/turn';
-import { executor, markOpened } from '../executor';
+import { executor, openInExecutor } from '../executor';
 import { setOpenFolderId } from '../kept';
 import { useLayout, useOpenFiles } from '../layout';
 import { logError, notify, report } from '../notices';
-import { askForm, askInCard, askPermission, ruledAnswer } from '../questions';
+import { askForm, askPermission, ruledAnswer } from '../questions';
 import { useChoices } from '../review/choices';
 import { currentDraft, loadDraft } from '../review/draft';
 import { loadHistory, useHistory } from '../review/history';
@@ -29,18 +26,8 @@ import { isFolderReachable, type KnownFolder } from './folder';
 const FEATURES = import.meta.glob<() => void>('../*/start.ts', { import: 'default', eager: true });
 
 const host: Host = {
-  allow: async (permission, callId = '') =>
-    ruledAnswer(permission) ?? scheduler.whileAsking(callId, (signal) => askPermission(permission, signal)),
-  fill: (form, callId = '') => scheduler.whileAsking(callId, (signal) => askForm(form, signal)),
-  async askInCard(question, callId) {
-    const answer = await scheduler.whileAsking(callId, (signal) => askInCard(callId, question, signal));
-    if (question.kind === 'plan' && answer.accepted) {
-      updateOpenChat({ mode: 'agent' });
-      updateTurn({ timing: 'end' });
-    }
-    return answer;
-  },
-  output: addOutput,
+  allow: async (permission) => ruledAnswer(permission) ?? askPermission(permission),
+  fill: (form) => askForm(form),
   propose,
   writeForPerson,
   toolsChanged: (catalogue) => useCatalogue.setState(catalogue),
@@ -52,9 +39,9 @@ export async function startSession({ id, handle }: KnownFolder, takenOver: boole
   setOpenFolderId(id);
   const kept = [useSettings, useRules, useSecrets, useChoices, useUnsent, useComposer, useLayout, useOpenFiles];
   const [journal] = await Promise.all([keysOf(folderKey(id, 'journal/')), ...kept.map(({ loaded }) => loaded)]);
-  const recovery = executor().open({ id, handle, secrets: useSecrets.getState() }, proxy(host));
+  const recovery = openInExecutor({ id, handle, secrets: useSecrets.getState() }, host);
   recovery.catch(report);
-  useSecrets.subscribe(({ patterns, moved }) => executor().setSecrets(patterns, moved));
+  useSecrets.subscribe(({ patterns, moved }) => executor.setSecrets(patterns, moved));
   // The window waits for the executor only if a write may have been cut off.
   const recovered = journal.length || takenOver ? await recovery : undefined;
   await Promise.all([loadChats(), loadDraft(), loadQueue(), loadHistory()]);
@@ -67,13 +54,11 @@ export async function startSession({ id, handle }: KnownFolder, takenOver: boole
     notify(`A write was cut off, so the files were put back as they were.${exception}`, 'error');
   }
   shareSightings();
-  void executor().start().catch(logError);
-  markOpened();
   for (const start of Object.values(FEATURES)) Promise.try(start).catch(logError);
   resumeTurn(wasInReview);
 
   watchAttention();
-  addEventListener('focus', async () => (await isFolderReachable()) && executor().focused());
+  addEventListener('focus', async () => (await isFolderReachable()) && executor.focused());
   requestIdleCallback(() => sweep(id).catch(logError));
 }
 

@@ -3,9 +3,8 @@ import { proxy } from 'comlink';
 import { create } from 'zustand';
 import { type FailureData, toFailure } from '../../core/failure';
 import type { ChangedFile, LoggedCommit, Overview } from '../../runtimes/git/overview';
-import type { GitApi } from '../../tools/git/panel';
 import { askModel } from '../chat/ask-model';
-import { setApi } from '../executor';
+import { sets } from '../executor';
 import { keptForFolder } from '../kept';
 import { notify, report } from '../notices';
 import { showChanges } from '../review/viewer';
@@ -28,7 +27,7 @@ const DRAFT_PROMPT =
   'Write a git commit message for the staged changes. Reply with the message alone: an imperative subject of at most ' +
   '60 characters in the style of the recent ones, and, only if needed, a blank line and a short body that says why.';
 
-const api = setApi<GitApi>('git');
+const api = sets.git;
 
 export const useGit = create<State>(() => ({ overview: null, unavailable: null, busy: null, error: null }));
 

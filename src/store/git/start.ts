@@ -1,13 +1,12 @@
 // Keeps the executor's copy of the git settings the same as the page's.
 import { proxy } from 'comlink';
 import type { GitSettings } from '../../runtimes/git/host';
-import type { GitApi } from '../../tools/git/panel';
-import { setApi } from '../executor';
+import { sets } from '../executor';
 import { report } from '../notices';
 import { useFolderGitSettings, useGitSettings } from './settings';
 
 export default function start(): void {
-  const api = setApi<GitApi>('git');
+  const api = sets.git;
   const configure = () =>
     api.configure({ ...useGitSettings.getState(), ...useFolderGitSettings.getState() }).catch(report);
   useGitSettings.subscribe(configure);

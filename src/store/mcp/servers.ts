@@ -1,15 +1,14 @@
 // The person's MCP servers, and how each is doing.
 import { create } from 'zustand';
 import type { McpServer, McpStatus } from '../../runtimes/mcp/server';
-import type { McpApi } from '../../tools/mcp/set';
-import { setApi } from '../executor';
+import { sets } from '../executor';
 import { keptForApp } from '../kept';
 import { report } from '../notices';
 import { fromForm, type ServerForm } from './form';
 
 export type { McpServer, McpStatus };
 
-export const mcpApi = setApi<McpApi>('mcp');
+export const mcpApi = sets.mcp;
 
 export const useMcpServers = keptForApp<{ servers: McpServer[] }>('mcp', { servers: [] });
 

@@ -1,15 +1,14 @@
 // The folder's plugins, as the executor last reported them.
 import { create } from 'zustand';
 import type { Example } from '../../tools/plugins/examples';
-import type { PluginsApi } from '../../tools/plugins/set';
 import type { PluginsStatus } from '../../tools/plugins/status';
-import { setApi } from '../executor';
+import { sets } from '../executor';
 import { showSettings } from '../layout';
 import { report } from '../notices';
 
 export type { PluginStatus, ToolStatus } from '../../tools/plugins/status';
 
-export const pluginsApi = setApi<PluginsApi>('plugins');
+export const pluginsApi = sets.plugins;
 
 /** Null until a folder is open. */
 export const usePlugins = create<{ status: PluginsStatus | null }>(() => ({ status: null }));

@@ -4,8 +4,8 @@ import { create } from 'zustand';
 import { messageOf } from '../../core/failure';
 import type { Path } from '../../core/path';
 import type { Fix, Problem } from '../../runtimes/diagnostics/problem';
-import type { DiagnosticsApi, FolderReport } from '../../tools/diagnostics/api';
-import { setApi } from '../executor';
+import type { FolderReport } from '../../tools/diagnostics/api';
+import { sets } from '../executor';
 import { notify, report } from '../notices';
 
 export type { Fix, Problem };
@@ -17,8 +17,6 @@ export const useProblems = create<{ found: FolderReport | null; checking: boolea
   checking: false,
   failure: null,
 }));
-
-const api = () => setApi<DiagnosticsApi>('diagnostics');
 
 const listeners = new Set<() => void>();
 let watching = false;
@@ -34,7 +32,7 @@ export function onSourcesChange(listener: () => void): () => void {
   const tellAll = () => {
     for (const one of listeners) one();
   };
-  if (!watching) api().watchSources(proxy(tellAll)).catch(report);
+  if (!watching) sets.diagnostics.watchSources(proxy(tellAll)).catch(report);
   watching = true;
   listeners.add(later);
   return () => {
@@ -46,16 +44,14 @@ export function onSourcesChange(listener: () => void): () => void {
 export async function checkFolder(): Promise<void> {
   const own = ++latest;
   useProblems.setState({ checking: true, failure: null });
-  const outcome = await api()
-    .checkFolder()
-    .then(
-      (found) => ({ found }),
-      (error) => ({ failure: messageOf(error) }),
-    );
+  const outcome = await sets.diagnostics.checkFolder().then(
+    (found) => ({ found }),
+    (error) => ({ failure: messageOf(error) }),
+  );
   if (own === latest) useProblems.setState({ ...outcome, checking: false });
 }
 
-export const stopChecking = (): void => void api().stopChecking();
+export const stopChecking = (): void => void sets.diagnostics.stopChecking();
 
 /** Checks now and after each change, until the function that it returns is called. */
 export function followProblems(): () => void {
@@ -69,15 +65,16 @@ export function followProblems(): () => void {
 }
 
 /** `text` is the editor's, saved or not, with LF endings. */
-export const problemsIn = (path: Path, text: string): Promise<Problem[]> => api().checkText(path, text);
+export const problemsIn = (path: Path, text: string): Promise<Problem[]> => sets.diagnostics.checkText(path, text);
 
-export const fixesIn = (path: Path, text: string, line: number): Promise<Fix[]> => api().fixesIn(path, text, line);
+export const fixesIn = (path: Path, text: string, line: number): Promise<Fix[]> =>
+  sets.diagnostics.fixesIn(path, text, line);
 
-export const fixesFor = ({ path, line }: Problem): Promise<Fix[]> => api().fixesOnDisk(path, line);
+export const fixesFor = ({ path, line }: Problem): Promise<Fix[]> => sets.diagnostics.fixesOnDisk(path, line);
 
 /** Opens a review of the fix. */
 export function proposeFix({ path, line }: Problem, { title }: Fix): void {
-  api()
+  sets.diagnostics
     .proposeFix(path, line, title)
     .then((offered) => offered || notify('The file has changed, and this fix no longer applies.'), report);
 }

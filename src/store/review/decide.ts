@@ -1,4 +1,5 @@
 // Acts on what the person decides in a review. Nothing here runs without a click or a key of theirs.
+
 import { create } from 'zustand';
 import { callsIn, note } from '../../core/chat';
 import { type FailureData, toFailure } from '../../core/failure';
@@ -7,6 +8,7 @@ import type { Path } from '../../core/path';
 import { itemsOf, pathsOf } from '../../core/review/items';
 import type { Decision, Verdict } from '../../core/review/review';
 import { openChat, updateTurn } from '../chat/chats';
+import { OPEN_CHAT } from '../chat/handle';
 import { transcript } from '../chat/transcript';
 import { send, useTurn } from '../chat/turn';
 import { executor } from '../executor';
@@ -65,10 +67,10 @@ async function carryOut(review: Review, decision: Decision): Promise<void> {
   useDeciding.setState({ busy: true, problem: undefined });
   try {
     const description = someOf(review.descriptions, 3) || 'Drafted changes';
-    const { verdict, proposal } = await executor().approve(review, decision, description);
+    const { verdict, proposal } = await executor.approve(review, decision, description);
     const doubted = new Set([...verdict.rejected, ...verdict.altered.map(({ path }) => path)]);
     const refused = review.changes.filter(({ path }) => doubted.has(path));
-    if (refused.length) void executor().rejected(refused);
+    if (refused.length) void executor.rejected(refused, OPEN_CHAT);
     const unmoved = refused
       .filter(({ path, movedFrom }) => movedFrom && verdict.rejected.includes(path))
       .map(({ path }) => path);

@@ -1,10 +1,10 @@
-// The Draft: the agent's changes that are not yet approved. It is stored by path, and mirrored in the executor.
+// The Draft: the agent's changes that are not yet approved. It is stored by path, and mirrored in the handle.
 import { create } from 'zustand';
 import { type Change, type ChangeSet, compose } from '../../core/change';
 import { isInGit } from '../../core/path';
 import type { Intent, Proposal } from '../../core/proposal';
 import { folderKey, forget, load, loadAll, save } from '../../storage/records';
-import { executor } from '../executor';
+import { handle } from '../chat/handle';
 import { folderId } from '../folder/folder';
 import { drawSoon } from '../frame';
 
@@ -24,7 +24,7 @@ const publish = () => useDraft.setState(draft);
 export async function loadDraft(): Promise<void> {
   const [changes, intents = []] = await Promise.all([loadAll<Change>(changeKey('')), load<Intent[]>(intentsKey())]);
   draft = { changes, intents };
-  void executor().updateDraft(changes, [], intents);
+  void handle.updateDraft(changes, [], intents);
   publish();
 }
 
@@ -36,7 +36,7 @@ export function setDraft(next: Proposal): void {
   for (const change of changed) save(changeKey(change.path), change);
   for (const path of dropped) forget(changeKey(path));
   save(intentsKey(), next.intents);
-  void executor().updateDraft(changed, dropped, next.intents);
+  void handle.updateDraft(changed, dropped, next.intents);
   draft = next;
   drawSoon(publish);
 }
@@ -46,7 +46,7 @@ export const addToDraft = ({ changes, intents }: Proposal): void =>
 
 export async function refreshDraft(): Promise<void> {
   const asked = draft;
-  const changes: ChangeSet | null = asked.changes.length ? await executor().rebaseDraft() : null;
+  const changes: ChangeSet | null = asked.changes.length ? await handle.rebaseDraft() : null;
   if (changes && draft === asked) setDraft({ ...draft, changes });
 }
 

@@ -13,7 +13,7 @@ export async function keepDraft(dropped: readonly Path[] = []): Promise<void> {
   const review = draftReview();
   if (!review) return;
   const decision = decisionOf(rowsOf(review));
-  const { verdict, changes } = await executor().resolve(review.changes, decision);
+  const { verdict, changes } = await executor.resolve(review.changes, decision);
   if (draftReview() !== review) return;
   const items = itemsOf(changes).filter((item) => !pathsOf(item).some((path) => dropped.includes(path)));
   const inGit = decision.intents ? review.changes.filter(({ path }) => isInGit(path)) : [];

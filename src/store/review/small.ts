@@ -5,5 +5,5 @@ import { executor } from '../executor';
 
 /** The lines of its diff, or null if the proposal needs the dialog. */
 export async function smallDiffOf({ changes, intents }: Proposal): Promise<string[] | null> {
-  return intents.length || itemsOf(changes).length !== 1 ? null : executor().smallDiff(changes);
+  return intents.length || itemsOf(changes).length !== 1 ? null : executor.smallDiff(changes);
 }

@@ -7,8 +7,8 @@ import { someOf } from '../../core/format';
 import type { Proposal } from '../../core/proposal';
 import { itemsOf } from '../../core/review/items';
 import type { Landed, Verdict } from '../../core/review/review';
+import type { Approved, Receipt, WriteOutcome } from '../../executor/landing';
 import { folderKey, forget, saved } from '../../storage/records';
-import type { Approved, Receipt, WriteOutcome } from '../../tools/executor/landing';
 import { transcript } from '../chat/transcript';
 import { executor } from '../executor';
 import { folderId, isFolderReachable } from '../folder/folder';
@@ -42,7 +42,7 @@ export async function write(proposals: Approved[], purpose: Purpose): Promise<Wr
         culprits: [],
       };
     }
-    const outcome = await executor().write(proposals, purpose);
+    const outcome = await executor.write(proposals, purpose);
     if (outcome.ok) record(outcome.receipt);
     else await isFolderReachable();
     await saved().catch(() => {}); // Reported where it fails; the journal still holds the receipt.

@@ -2,10 +2,9 @@
 import { proxy } from 'comlink';
 import { create } from 'zustand';
 import { MOUNT, nameOf } from '../../core/path';
-import type { TerminalApi } from '../../tools/terminal/set';
 import type { Summary } from '../../tools/terminal/terminal';
 import type { News } from '../../tools/terminal/terminals';
-import { setApi } from '../executor';
+import { sets } from '../executor';
 import { keptForFolder } from '../kept';
 import { report } from '../notices';
 import { completed, EMPTY, edit, type Prompt, wordAt } from './prompt';
@@ -30,7 +29,7 @@ export const useTerminals = create<{ terminals: Summary[]; active: string | null
 }));
 
 const useHistory = keptForFolder<{ lines: string[] }>('terminal-history', { lines: [] });
-const api = setApi<TerminalApi>('terminal');
+const api = sets.terminal;
 const screens = new Map<string, Screen>();
 /** For each of the person's terminals that is waiting for a command. */
 const prompts = new Map<string, Prompt>();

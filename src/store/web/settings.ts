@@ -1,12 +1,11 @@
 // The person's choice of search and reader services.
 import { DEFAULT_WEB_SETTINGS, type Endpoint, type Engine, type WebSettings } from '../../runtimes/web/settings';
-import type { WebApi } from '../../tools/web/set';
-import { setApi } from '../executor';
+import { sets } from '../executor';
 import { keptForApp } from '../kept';
 
 export { ENGINES, type Engine } from '../../runtimes/web/settings';
 
-export const webApi = setApi<WebApi>('web');
+export const webApi = sets.web;
 
 export const useWebSettings = keptForApp<WebSettings>('web', DEFAULT_WEB_SETTINGS);
 

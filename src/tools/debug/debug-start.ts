@@ -16,13 +16,14 @@ export const debugStart = defineTool({
     'Set breakpoints first.',
   example: 'Run the cart tests in the debugger and see why the total is wrong.',
   effect: 'change',
+  runsCode: true,
   deadline: null,
   input: z.object({ program: z.string().min(1).describe('Its path'), args: z.array(z.string()).optional() }),
   summarize: ({ program }) => `Debug ${program}`,
   async run({ program, args = [] }, context) {
     const owner = await debuggerToDrive(context);
     const target = await targetOf(program, context.files);
-    const started = owner.start('model', { ...target, args: [...target.args, ...args] }, context.readOnly);
+    const started = owner.start('model', { ...target, args: [...target.args, ...args] }, context);
     return nextStop(owner, started, context.signal);
   },
 });

@@ -2,7 +2,7 @@ import 'fake-indexeddb/auto';
 import '../../../e2e/support/node-python.js';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { debugPrograms } from '../../../e2e/support/debug-programs.js';
-import { nodeWorkspace, tempFolder } from '../../../e2e/support/node-workspace.js';
+import { newDraft, nodeWorkspace, tempFolder } from '../../../e2e/support/node-workspace.js';
 import { toFailure } from '../../core/failure';
 import { Debugger } from '../../runtimes/debug/debugger';
 import { programs } from '../../runtimes/node/programs';
@@ -10,28 +10,30 @@ import { python } from '../../runtimes/python/program';
 import { invocationOf } from '../../runtimes/shell/run';
 import { beginWork } from '../../workspace/workspace';
 import { panelApi } from './panel-api';
-import set from './set';
+import { debugSet } from './set';
 import { debuggers } from './shared';
 
 function open(files, patienceMs = 60_000) {
   const workspace = nodeWorkspace(tempFolder(files));
   const proposed = [];
   const owner = new Debugger(workspace, async (_, { changes }) => proposed.push(...changes) > 0, patienceMs);
+  const set = debugSet({ workspace });
   debuggers.set(workspace, owner);
+  const drafted = newDraft(workspace);
   onTestFinished(() => owner.current?.run.end('is over'));
   async function call(name, input = {}, signal = new AbortController().signal) {
     const tool = set.tools.find((one) => one.name === name);
     try {
-      const result = await tool.run(tool.parse(input), { ...beginWork(workspace, { base: 'draft' }), signal });
+      const result = await tool.run(tool.parse(input), { ...beginWork(workspace, { draft: drafted }), signal });
       return result.text ?? result;
     } catch (error) {
       return `${toFailure(error).type}: ${error.message}`;
     }
   }
   const draft = (path, text) =>
-    workspace.draft.set(path, { kind: 'file', size: text.length, modified: 1, load: async () => Buffer.from(text) });
+    drafted.files.set(path, { kind: 'file', size: text.length, modified: 1, load: async () => Buffer.from(text) });
   const step = (action) => call('debug_step', { action });
-  return { call, step, draft, owner, proposed, workspace, panel: panelApi(owner, workspace) };
+  return { call, step, draft, drafted, owner, proposed, workspace, panel: panelApi(owner, workspace) };
 }
 
 const SHOP = {
@@ -198,7 +200,7 @@ test.each([
   const printed = [];
   const [stdout, signal] = [(bytes) => printed.push(bytes), new AbortController().signal];
   const argv = [kind === 'js' ? 'node' : 'python', `all.${kind}`];
-  await program(invocationOf(beginWork(workspace, { base: 'disk' }), { argv, signal, stdout, stderr: stdout }));
+  await program(invocationOf(beginWork(workspace), { argv, signal, stdout, stderr: stdout }));
   const plain = String(Buffer.concat(printed));
   expect(plain).toMatch(last);
   expect(await call('debug_start', { program: `all.${kind}` })).toContain(
@@ -248,12 +250,12 @@ describe('what a run writes', () => {
   });
 
   test('is thrown away when the change that it started from is rejected', async () => {
-    const { call, step, draft, owner, proposed } = open({});
+    const { call, step, draft, drafted, owner, proposed } = open({});
     draft('a.js', files['a.js']);
     await call('debug_start', { program: 'a.js' });
-    owner.rejected([{ path: 'other.js' }]);
+    owner.rejected([{ path: 'other.js' }], drafted);
     expect(await call('get_call_stack')).toContain('a.js:2');
-    owner.rejected([{ path: 'a.js' }]);
+    owner.rejected([{ path: 'a.js' }], drafted);
     expect(await step('over')).toMatch(/the person rejected/);
     expect([await owner.current.reviewed, proposed]).toEqual(['', []]);
   });

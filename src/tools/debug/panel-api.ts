@@ -32,5 +32,3 @@ export function panelApi(owner: Debugger, { disk }: Workspace) {
     evaluate: (expression: string, frame: number) => owner.evaluate(expression, frame).catch(() => undefined),
   };
 }
-
-export type PanelApi = ReturnType<typeof panelApi>;

@@ -31,7 +31,7 @@ export function diagnosticsApi({ workspace, propose }: Executor) {
       running.abort();
       running = new AbortController();
       const { signal } = running;
-      const work = beginWork(workspace, { base: 'disk' });
+      const work = beginWork(workspace);
       const { problems, notes, checked, unchecked } = await check(work, await shownAt(work, ROOT), signal);
       return { problems, notes, checked: checked.length, unchecked: unchecked.length, stopped: signal.aborted };
     },
@@ -47,12 +47,11 @@ export function diagnosticsApi({ workspace, propose }: Executor) {
     fixesIn: (path: Path, text: string, line: number): Promise<Fix[]> =>
       fixesAt(withUnsaved(workspace, path, text), path, line),
 
-    fixesOnDisk: (path: Path, line: number): Promise<Fix[]> =>
-      fixesAt(beginWork(workspace, { base: 'disk' }), path, line),
+    fixesOnDisk: (path: Path, line: number): Promise<Fix[]> => fixesAt(beginWork(workspace), path, line),
 
     /** Opens a review of the fix. It is looked up again, in case a file was saved since it was offered. */
     async proposeFix(path: Path, line: number, title: string): Promise<boolean> {
-      const work = beginWork(workspace, { base: 'disk' });
+      const work = beginWork(workspace);
       const fix = (await fixesAt(work, path, line)).find((one) => one.title === title);
       if (!fix) return false;
       await writeFix(work.files, fix);
@@ -67,5 +66,3 @@ export function diagnosticsApi({ workspace, propose }: Executor) {
     },
   };
 }
-
-export type DiagnosticsApi = ReturnType<typeof diagnosticsApi>;

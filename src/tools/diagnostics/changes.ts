@@ -16,9 +16,8 @@ const REVIEW_PATIENCE_MS = 120_000;
 const MOST_IN_RESULT = 10;
 const MOST_IN_REVIEW = 100;
 
-function versionsOf(workspace: Workspace, { changes, before, after }: Comparison): Versions {
-  const paths = [...new Set([...workspace.draft.paths, ...changes.map(({ path }) => path)])];
-  const viewOf = (raw: Reader) => ({ workspace, raw, touched: () => paths });
+function versionsOf(workspace: Workspace, { changes, before, after, touched }: Comparison): Versions {
+  const viewOf = (raw: Reader) => ({ workspace, raw, touched: () => touched });
   return { changes, before: viewOf(before), after: viewOf(after) };
 }
 

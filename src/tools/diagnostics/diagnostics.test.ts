@@ -1,14 +1,13 @@
 import { expect, test } from 'vitest';
 import { put } from '../../../e2e/support/disk.js';
 import { caller } from '../../../e2e/support/inline-worker.js';
-import { nodeWorkspace, tempFolder } from '../../../e2e/support/node-workspace.js';
+import { nodeWorkspace, tempFolder, workOnDraft } from '../../../e2e/support/node-workspace.js';
 import { utf8 } from '../../core/bytes';
 import { withChanges } from '../../workspace/overlay';
-import { beginWork } from '../../workspace/workspace';
 import { findingsOn, remarkOn } from './changes';
-import set from './set';
+import { diagnosticsSet } from './set';
 
-const open = (files) => caller(set, nodeWorkspace(tempFolder(files)));
+const open = (files) => caller(diagnosticsSet, nodeWorkspace(tempFolder(files)));
 const config = (options = {}, rest = {}) =>
   JSON.stringify({ compilerOptions: { strict: true, lib: ['es5'], module: 'preserve', ...options }, ...rest });
 const placesIn = (text) => text.match(/^\S+:\d+:\d+ \w+ \S+/gm) ?? [];
@@ -26,7 +25,7 @@ const shop = {
 
 test('types come from paths and packages, and follow the draft and the disk', async () => {
   const dir = tempFolder(shop);
-  const call = caller(set, nodeWorkspace(dir));
+  const call = caller(diagnosticsSet, nodeWorkspace(dir));
   const found = async () => placesIn(await call('get_diagnostics'));
   expect(await found()).toEqual(['src/page.ts:3:7 error TS2322']);
   put(dir, { 'src/price.ts': 'export const price = String;', 'src/new.ts': 'nothing;' });
@@ -223,13 +222,14 @@ test('a quick fix keeps the bytes around it', async () => {
 
 async function changed(files, edits) {
   const workspace = nodeWorkspace(tempFolder(files));
-  const work = beginWork(workspace, { base: 'draft' });
+  const work = workOnDraft(workspace);
   for (const [path, text] of Object.entries(edits)) {
     if (text?.from) await work.files.move(text.from, path);
     else await (text === null ? work.files.remove(path) : work.files.write(path, utf8(text)));
   }
   const { changes } = await work.finish();
-  const comparison = { changes, before: workspace.disk, after: withChanges(workspace.disk, changes, workspace.blobs) };
+  const after = withChanges(workspace.disk, changes, workspace.blobs);
+  const comparison = { changes, before: workspace.disk, after, touched: after.paths };
   const findings = await findingsOn(workspace, comparison);
   const untilTheTestEnds = { own: 1e6, around: 1e6, whenBehind: 1e6 };
   const remark = await remarkOn(workspace, comparison, new AbortController().signal, untilTheTestEnds);

@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { put } from '../../../e2e/support/disk.js';
 import { caller } from '../../../e2e/support/inline-worker.js';
 import { nodeReader, nodeWorkspace, tempFolder } from '../../../e2e/support/node-workspace.js';
-import set from './set';
+import { diagnosticsSet } from './set';
 
 const ROOT = path.join(import.meta.dirname, '../../..');
 
@@ -41,7 +41,7 @@ function tsc(dir) {
 
 test("on Lathe's own source, clean and with faults, the problems are those of tsc", { timeout: 600_000 }, async () => {
   const { dir, workspace } = copyOfLathe();
-  const call = caller(set, workspace);
+  const call = caller(diagnosticsSet, workspace);
   const ours = async () => {
     let said = await call('get_diagnostics', { file: 'src' });
     while (said.includes('Call again')) said = await call('get_diagnostics', { file: 'src' });

@@ -30,6 +30,7 @@ export const readFile = defineTool({
   example: 'Explain what src/calc.js does',
   aliases: ['read', 'cat', 'view', 'view_file', 'open_file', 'read_text_file', 'get_file'],
   effect: 'read',
+  readsFile: true,
   input: z.object({
     path: z.string(),
     line_start: z.int().min(0, 'counts from 1').optional(),

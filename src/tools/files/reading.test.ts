@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { fileTools } from '../../../e2e/support/node-tools.js';
 import { tempFolder } from '../../../e2e/support/node-workspace.js';
-import files from './set';
+import { filesSet } from './set';
 
 const lines = (count, ending = '\n') => Array.from({ length: count }, (_, at) => `line ${at + 1}${ending}`).join('');
 const read = (content, input = {}) =>
@@ -75,7 +75,7 @@ test.each([
 });
 
 test('each tool is described briefly enough for a small window', () => {
-  for (const { name, description, parameters } of files.tools) {
+  for (const { name, description, parameters } of filesSet().tools) {
     expect(JSON.stringify({ type: 'function', function: { name, description, parameters } }).length).toBeLessThan(430);
   }
 });

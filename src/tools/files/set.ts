@@ -8,8 +8,10 @@ import { moveFile } from './move-file';
 import { readFile } from './read-file';
 import { writeFile } from './write-file';
 
-export default {
-  name: 'files',
-  summary: 'create, delete and move files',
-  tools: [readFile, listFiles, editFile, createFile, writeFile, deleteFile, moveFile],
-} satisfies ToolSet;
+export function filesSet() {
+  return {
+    name: 'files',
+    summary: 'create, delete and move files',
+    tools: [readFile, listFiles, editFile, createFile, writeFile, deleteFile, moveFile],
+  } satisfies ToolSet;
+}

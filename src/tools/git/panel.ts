@@ -7,8 +7,6 @@ import type { ChangedFile, Overview } from '../../runtimes/git/overview';
 import { beginWork } from '../../workspace/workspace';
 import type { Executor } from '../set';
 
-export type GitApi = ReturnType<typeof startPanel>;
-
 export const DISCARDING = 'Discard changes';
 
 const MOST_DRAFTED_CHARACTERS = 6000;
@@ -17,7 +15,7 @@ export function startPanel(executor: Executor) {
   const { workspace } = executor;
   const host = hostOf(workspace);
   host.record = (description, proposal) => executor.writeForPerson(description, proposal);
-  const begin = () => beginWork(workspace, { base: 'disk' });
+  const begin = () => beginWork(workspace);
   const views = () => import('../../runtimes/git/overview');
   const engine = () => import('../../runtimes/git/run');
   let running: AbortController | undefined;

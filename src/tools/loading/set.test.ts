@@ -1,7 +1,6 @@
 import { expect, test } from 'vitest';
-import { prepare } from '../executor/prepare';
-import { builtInRegistry } from '../executor/sets';
-import loading from './set';
+import { builtInSets } from '../../../e2e/support/node-sets.js';
+import { prepare } from '../../executor/prepare';
 
 test.each([
   ['git', 'git'],
@@ -10,7 +9,6 @@ test.each([
   ['glob', 'search'],
   ['nothing', 'nothing'],
 ])('load_tools takes "%s" for the set %s', (given, set) => {
-  const registry = builtInRegistry();
-  loading.start({ registry });
+  const { registry } = builtInSets();
   expect(prepare(registry, 'load_tools', { set: given }).call.input).toEqual({ set });
 });

@@ -2,40 +2,42 @@
 import { z } from 'zod';
 import { Failure } from '../../core/failure';
 import type { Registry } from '../registry';
-import type { ToolSet } from '../set';
+import type { Executor, ToolSet } from '../set';
 import { defineTool } from '../tool';
 
-let registry: Registry;
-
 /** Small models give a set's name in another case, or the name of the tool that they want. */
-function setMeantBy(given: string): string {
+function setMeantBy(registry: Registry, given: string): string {
   const set = [given, given.toLowerCase()].find((name) => registry.specs(name).length);
   return set ?? registry.find(given)?.spec.set ?? given;
 }
 
 // The agent adds the names of the sets to the description, and offers a set once this call has succeeded.
-const loadTools = defineTool({
-  name: 'load_tools',
-  description: 'Get more tools.',
-  example: 'Commit this. (A local model first loads the git set.)',
-  effect: 'read',
-  input: z.object({ set: z.string().trim().overwrite(setMeantBy) }),
-  summarize: ({ set }) => `Load the ${set} tools`,
-  async run({ set }) {
-    const names = registry.specs(set).map(({ name }) => name);
-    if (set && names.length) return `Loaded: ${names.join(', ')}.`;
-    const sets = new Set(registry.specs().map((spec) => spec.set));
-    sets.delete('loading');
-    throw new Failure('not_found', `There is no set named ${set}. The sets are: ${[...sets].join(', ')}.`);
-  },
-});
+const loadTools = (registry: Registry) =>
+  defineTool({
+    name: 'load_tools',
+    description: 'Get more tools.',
+    example: 'Commit this. (A local model first loads the git set.)',
+    effect: 'read',
+    input: z.object({
+      set: z
+        .string()
+        .trim()
+        .overwrite((given) => setMeantBy(registry, given)),
+    }),
+    summarize: ({ set }) => `Load the ${set} tools`,
+    async run({ set }) {
+      const names = registry.specs(set).map(({ name }) => name);
+      if (set && names.length) return `Loaded: ${names.join(', ')}.`;
+      const sets = new Set(registry.specs().map((spec) => spec.set));
+      sets.delete('loading');
+      throw new Failure('not_found', `There is no set named ${set}. The sets are: ${[...sets].join(', ')}.`);
+    },
+  });
 
-export default {
-  name: 'loading',
-  summary: 'offer the other sets on demand',
-  tools: [loadTools],
-  start(executor) {
-    registry = executor.registry;
-    return {};
-  },
-} satisfies ToolSet;
+export function loadingSet({ registry }: Executor) {
+  return {
+    name: 'loading',
+    summary: 'offer the other sets on demand',
+    tools: [loadTools(registry)],
+  } satisfies ToolSet;
+}

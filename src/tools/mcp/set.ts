@@ -1,16 +1,12 @@
 // MCP servers. This set has no tools of its own: each server's tools form a set named mcp-NAME.
+import { deferred } from '../../core/deferred';
 import type { McpServer } from '../../runtimes/mcp/server';
 import type { Executor, ToolSet } from '../set';
 import type { mcpServers, StatusListener } from './servers';
 
 const FIRST_CONNECTIONS_MS = 2000;
 
-let onTried: () => void;
-const tried = new Promise<void>((resolve) => {
-  onTried = resolve;
-});
-
-function start({ registry }: Executor) {
+function mcpApi({ registry }: Executor, onTried: () => void) {
   let listener: StatusListener = () => {};
   let servers: Promise<ReturnType<typeof mcpServers>> | undefined;
   setTimeout(onTried, FIRST_CONNECTIONS_MS);
@@ -30,13 +26,14 @@ function start({ registry }: Executor) {
   };
 }
 
-export type McpApi = ReturnType<typeof start>;
-
-export default {
-  name: 'mcp',
-  summary: 'tools of MCP servers',
-  tools: [],
-  start,
-  // A turn that starts at once sees the servers that answer promptly.
-  ready: () => tried,
-} satisfies ToolSet;
+export function mcpSet(executor: Executor) {
+  const tried = deferred();
+  return {
+    name: 'mcp',
+    summary: 'tools of MCP servers',
+    tools: [],
+    api: mcpApi(executor, tried.resolve),
+    // A turn that starts at once sees the servers that answer promptly.
+    ready: () => tried.promise,
+  } satisfies ToolSet;
+}

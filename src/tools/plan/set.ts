@@ -2,4 +2,6 @@
 import type { ToolSet } from '../set';
 import { proposePlan } from './propose-plan';
 
-export default { name: 'plan', summary: 'agree on a plan first', tools: [proposePlan] } satisfies ToolSet;
+export function planSet() {
+  return { name: 'plan', summary: 'agree on a plan first', tools: [proposePlan] } satisfies ToolSet;
+}

@@ -14,7 +14,7 @@ const EXAMPLES = { weather, 'sort-lines': sortLines };
 export type Example = keyof typeof EXAMPLES;
 
 export async function proposeExample(executor: Executor, example: Example): Promise<boolean> {
-  const { files, finish } = beginWork(executor.workspace, { base: 'disk' });
+  const { files, finish } = beginWork(executor.workspace);
   const path = childOf(PLUGIN_FOLDER, `${example}.ts`);
   if (await files.stat(path))
     throw new Failure('exists', `${path} already exists. Rename it to add the example again.`);

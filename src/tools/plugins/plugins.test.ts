@@ -2,12 +2,11 @@ import 'fake-indexeddb/auto';
 import '../../../e2e/support/node-sandbox.js';
 import { expect, onTestFinished, test } from 'vitest';
 import { put } from '../../../e2e/support/disk.js';
-import { nodeWorkspace, tempFolder } from '../../../e2e/support/node-workspace.js';
+import { nodeWorkspace, tempFolder, workOnDraft } from '../../../e2e/support/node-workspace.js';
 import { sendJson, sendRedirect, serveHost } from '../../../e2e/support/web-host.js';
+import { prepare } from '../../executor/prepare';
 import weather from '../../runtimes/plugins/examples/weather.ts?raw';
 import { isDeclared } from '../../runtimes/plugins/fetch';
-import { beginWork } from '../../workspace/workspace';
-import { prepare } from '../executor/prepare';
 import { Registry } from '../registry';
 import { Plugins } from './plugins';
 
@@ -47,8 +46,7 @@ async function open(files, { allows = () => true, dir = tempFolder(files) } = {}
     async call(name, input = {}) {
       const found = registry.find(name).tool;
       const printed = [];
-      const work = beginWork(workspace, {
-        base: 'draft',
+      const work = workOnDraft(workspace, {
         readOnly: found.effect === 'read' ? 'It only reads' : undefined,
       });
       const text = await found.run(found.parse(input), {

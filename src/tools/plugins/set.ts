@@ -3,21 +3,15 @@ import type { Executor, ToolSet } from '../set';
 import type { Example } from './examples';
 import { Plugins } from './plugins';
 
-let plugins: Plugins | undefined;
-
-function start(executor: Executor) {
-  plugins = new Plugins(executor);
+export function pluginsSet(executor: Executor) {
+  const plugins = new Plugins(executor);
   const { onStatus, reload, switchOff } = plugins;
   const addExample = async (example: Example) => (await import('./examples')).proposeExample(executor, example);
-  return { onStatus, reload, switchOff, addExample };
+  return {
+    name: 'plugins',
+    summary: "this folder's own tools",
+    tools: [],
+    api: { onStatus, reload, switchOff, addExample },
+    ready: async () => plugins.ready(),
+  } satisfies ToolSet;
 }
-
-export type PluginsApi = ReturnType<typeof start>;
-
-export default {
-  name: 'plugins',
-  summary: "this folder's own tools",
-  tools: [],
-  start,
-  ready: async () => plugins?.ready(),
-} satisfies ToolSet;

@@ -2,8 +2,6 @@
 import { provideFrames } from '../../runtimes/sandbox/frames';
 import type { ToolSet } from '../set';
 
-const api = { provideFrames };
-
-export type SandboxApi = typeof api;
-
-export default { name: 'sandbox', summary: 'Runs foreign code', tools: [], start: () => api } satisfies ToolSet;
+export function sandboxSet() {
+  return { name: 'sandbox', summary: 'Runs foreign code', tools: [], api: { provideFrames } } satisfies ToolSet;
+}

@@ -37,7 +37,7 @@ export function searchApi(workspace: Workspace) {
 
   async function search({ pattern, regex, matchCase, wholeWord, globs = '' }: TextQuery, signal: AbortSignal) {
     const compiled = compilePattern(pattern, { literal: !regex, ignoreCase: !matchCase, wholeWord });
-    const work = beginWork(workspace, { base: 'disk' });
+    const work = beginWork(workspace);
     const place = narrowed({ ...(await shownAt(work, ROOT, signal)), path: ROOT }, globs);
     const { files, count, skipped, failure } = await grep(work, place, compiled, { most: MOST_SHOWN, signal });
     const shown = files.filter(({ lines }) => lines.length);
@@ -72,5 +72,3 @@ export function searchApi(workspace: Workspace) {
     },
   };
 }
-
-export type SearchApi = ReturnType<typeof searchApi>;

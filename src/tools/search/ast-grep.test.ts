@@ -2,9 +2,9 @@ import { expect, test } from 'vitest';
 import { caller } from '../../../e2e/support/inline-worker.js';
 import { nodeWorkspace, tempFolder } from '../../../e2e/support/node-workspace.js';
 import { outlineProject, projectMap } from '../../runtimes/syntax/project-map';
-import set from './set';
+import { searchSet } from './set';
 
-const open = (files) => caller(set, nodeWorkspace(tempFolder(files)));
+const open = (files) => caller(searchSet, nodeWorkspace(tempFolder(files)));
 
 test.each([
   ['a.js', 'log($$$A)', '// log(0)\nlog(1, 2);'],

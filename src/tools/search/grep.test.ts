@@ -7,9 +7,9 @@ import { caller } from '../../../e2e/support/inline-worker.js';
 import { nodeWorkspace, tempFolder } from '../../../e2e/support/node-workspace.js';
 import { utf8 } from '../../core/bytes';
 import { searchApi } from './api';
-import set from './set';
+import { searchSet } from './set';
 
-const open = (files, person) => caller(set, nodeWorkspace(tempFolder(files), person));
+const open = (files, person) => caller(searchSet, nodeWorkspace(tempFolder(files), person));
 
 const word = fc.constantFrom(
   'total',
@@ -79,7 +79,7 @@ test.skipIf(!process.env.CI && !onPath('rg'))(
       async (contents, searches) => {
         const ignored = { '.gitignore': 'out/\n*.log\n', 'c/.gitignore': '!keep.log\n' };
         const dir = tempFolder({ ...ignored, ...Object.fromEntries(paths.map((path, at) => [path, contents[at]])) });
-        const call = caller(set, nodeWorkspace(dir));
+        const call = caller(searchSet, nodeWorkspace(dir));
         for (const input of searches) {
           const flags = ['-n', '--no-config', '--hidden', '--no-require-git', '--sort=path', `-C${input.context}`];
           const words = [...flags, ...(input.glob ? ['-g', input.glob] : []), '-e', input.pattern];
@@ -149,7 +149,7 @@ test('searches see drafted files, removals and ignore rules', async () => {
 
 test('without a live watch, a search checks the disk first', async () => {
   const dir = tempFolder({ 'a.txt': 'hay___' });
-  const call = caller(set, nodeWorkspace(dir));
+  const call = caller(searchSet, nodeWorkspace(dir));
   await call('grep', { pattern: 'needle' });
   put(dir, { 'a.txt': 'needle', 'b/c.txt': 'needle' });
   expect(await call('grep', { pattern: 'needle' })).toBe('a.txt:1:needle\nb/c.txt:1:needle');
@@ -159,7 +159,7 @@ test('a match in a file whose change has not been reported yet is not returned',
   const dir = tempFolder({ 'a.txt': 'needle', 'b.txt': 'needle' });
   const workspace = nodeWorkspace(dir);
   workspace.watch.isLive = async () => true;
-  const call = caller(set, workspace);
+  const call = caller(searchSet, workspace);
   await call('grep', { pattern: 'needle' });
   put(dir, { 'a.txt': null, 'b.txt': 'a needle' });
   expect(await call('grep', { pattern: 'needle' })).toBe('b.txt:1:a needle');

@@ -1,8 +1,7 @@
 // The search tools, the folder's cache and the project map.
 import { outlineProject, projectMap } from '../../runtimes/syntax/project-map';
 import { cacheOf } from '../../workspace/cache/cache';
-import type { Workspace } from '../../workspace/workspace';
-import type { ToolSet } from '../set';
+import type { Executor, ToolSet } from '../set';
 import { searchApi } from './api';
 import { astGrepTool } from './ast-grep';
 import { findFilesTool } from './find-files';
@@ -12,19 +11,16 @@ import { searchVaultTool } from './search-vault';
 /** A smaller folder is outlined in the moment that the first prompt can wait. */
 const OUTLINE_AHEAD_ABOVE = 100;
 
-let opened: Workspace | undefined;
-
-export default {
-  name: 'search',
-  summary: 'find files, search code by structure or by words',
-  tools: [grepTool, findFilesTool, astGrepTool, searchVaultTool],
-  start({ workspace }) {
-    opened = workspace;
-    const cache = cacheOf(workspace);
-    cache.fill().then(() => {
-      if (cache.progress.total > OUTLINE_AHEAD_ABOVE) outlineProject(workspace);
-    });
-    return searchApi(workspace);
-  },
-  projectMap: async (characters) => (opened ? projectMap(opened, characters) : ''),
-} satisfies ToolSet;
+export function searchSet({ workspace }: Executor) {
+  const cache = cacheOf(workspace);
+  cache.fill().then(() => {
+    if (cache.progress.total > OUTLINE_AHEAD_ABOVE) outlineProject(workspace);
+  });
+  return {
+    name: 'search',
+    summary: 'find files, search code by structure or by words',
+    tools: [grepTool, findFilesTool, astGrepTool, searchVaultTool],
+    api: searchApi(workspace),
+    projectMap: async (characters) => projectMap(workspace, characters),
+  } satisfies ToolSet;
+}

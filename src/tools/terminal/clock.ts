@@ -29,7 +29,7 @@ export function startClock(work: Work, seconds: number | undefined, onTimeout: (
   const mayAsk =
     <T>(read: (path: Path) => Promise<T>) =>
     (path: Path) =>
-      work.workspace.secrets.isHidden(path) ? asking(read(path)) : read(path);
+      work.secrets.isHidden(path) ? asking(read(path)) : read(path);
 
   resume();
   const { files, person } = work;

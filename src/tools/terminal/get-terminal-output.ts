@@ -13,9 +13,10 @@ export const getTerminalOutput = defineTool({
   effect: 'read',
   input: z.object({ id: z.string().optional() }),
   summarize: ({ id }) => (id ? `Read terminal ${id}` : 'Read the latest terminal'),
-  async run({ id }) {
-    const latest = terminals.all('background').at(-1) ?? terminals.all().findLast(({ command }) => command);
-    const terminal = id ? terminals.get(id) : latest;
+  async run({ id }, { draft }) {
+    const seen = terminals.seenBy(draft);
+    const latest = seen.findLast(({ kind }) => kind === 'background') ?? seen.findLast(({ command }) => command);
+    const terminal = id ? terminals.getFor(draft, id) : latest;
     if (!terminal) throw new Failure('not_found', 'No command has run yet. Start one with run_terminal.');
     const { log, status } = terminal;
     return { text: log.endsWith(`[${status}]\n`) ? log.trimEnd() : `${endingLine(log)}[${status}]`, keepEnd: true };

@@ -12,8 +12,8 @@ export const killTerminal = defineTool({
   effect: 'change',
   input: z.object({ id: z.string() }),
   summarize: ({ id }) => `End terminal ${id}`,
-  async run({ id }) {
-    const terminal = terminals.get(id);
+  async run({ id }, { draft }) {
+    const terminal = terminals.getFor(draft, id);
     if (terminal.kind === 'person')
       throw new Failure('permission', `${id} is the user's terminal. Ask them to end it.`);
     if (!terminal.busy) return `Terminal ${id} had already ended: ${terminal.status}`;

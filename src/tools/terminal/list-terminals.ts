@@ -12,9 +12,9 @@ export const listTerminals = defineTool({
   effect: 'read',
   input: z.object({}),
   summarize: () => 'List the terminals',
-  async run() {
+  async run(_, { draft }) {
     const lines = terminals
-      .all()
+      .seenBy(draft)
       .filter(({ command }) => command)
       .map(
         ({ id, command, status }) => `${id}: ${command.replaceAll('\n', ' ').slice(0, LONGEST_COMMAND)} [${status}]`,

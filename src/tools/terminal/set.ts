@@ -3,15 +3,14 @@ import type { Executor, ToolSet } from '../set';
 import { askToRun } from './ask-to-run';
 import { getTerminalOutput } from './get-terminal-output';
 import { getTerminalSelection } from './get-terminal-selection';
-import { cancelJobsOn, runForPerson, setExecutor } from './jobs';
+import { cancelJobsOn, runForPerson } from './jobs';
 import { killTerminal } from './kill-terminal';
 import { listTerminals } from './list-terminals';
 import { runTerminal } from './run-terminal';
 import { type News, terminals } from './terminals';
 import { forgetTestRun, testFindings } from './test-runs';
 
-function start(executor: Executor) {
-  setExecutor(executor);
+function panelApi(executor: Executor) {
   return {
     watch: (listener: (news: News) => unknown) => terminals.watch(listener),
     async open(): Promise<string> {
@@ -23,7 +22,7 @@ function start(executor: Executor) {
     stop: (id: string) => terminals.get(id).stop('Stopped by the user.'),
     /** Resolves after the last news of the command. */
     async run(id: string, command: string): Promise<void> {
-      await runForPerson(terminals.get(id), command);
+      await runForPerson(executor, terminals.get(id), command);
       await terminals.flush();
     },
     async complete(id: string, word: string, isCommand: boolean): Promise<string[]> {
@@ -36,20 +35,20 @@ function start(executor: Executor) {
   };
 }
 
-export type TerminalApi = ReturnType<typeof start>;
-
-export default {
-  name: 'terminal',
-  summary: 'background commands, and asking the user to run one',
-  tools: [runTerminal, askToRun, getTerminalOutput, listTerminals, getTerminalSelection, killTerminal],
-  start,
-  inspect: async ({ changes }) => testFindings(changes),
-  onRejected(changes) {
-    forgetTestRun();
-    cancelJobsOn(changes);
-  },
-  async onApproval() {
-    forgetTestRun();
-    return [];
-  },
-} satisfies ToolSet;
+export function terminalSet(executor: Executor) {
+  return {
+    name: 'terminal',
+    summary: 'background commands, and asking the user to run one',
+    tools: [runTerminal(executor), askToRun, getTerminalOutput, listTerminals, getTerminalSelection, killTerminal],
+    api: panelApi(executor),
+    inspect: async ({ changes }) => testFindings(changes),
+    onRejected(changes, draft) {
+      forgetTestRun();
+      cancelJobsOn(changes, draft);
+    },
+    async onApproval() {
+      forgetTestRun();
+      return [];
+    },
+  } satisfies ToolSet;
+}

@@ -1,14 +1,15 @@
 import { beforeEach, expect, test, vi } from 'vitest';
 import '../../../e2e/support/node-sandbox.js';
 import '../../../e2e/support/node-shell.js';
-import { nodeWorkspace, tempFolder } from '../../../e2e/support/node-workspace.js';
-import { nodeOf } from '../../workspace/overlay';
+import { newDraft, nodeWorkspace, tempFolder } from '../../../e2e/support/node-workspace.js';
 import { beginWork } from '../../workspace/workspace';
-import set from './set';
+import { terminalSet } from './set';
 import { terminals } from './terminals';
 
 let workspace;
 let proposed;
+let draft;
+let set;
 let api;
 
 beforeEach(() => {
@@ -16,13 +17,15 @@ beforeEach(() => {
   workspace = nodeWorkspace(tempFolder({ 'src/a.txt': 'a\n', '.env': 'KEY=1\n' }));
   proposed = [];
   const propose = async (description, { changes }) => proposed.push([description, changes.map(({ path }) => path)]) > 0;
-  api = set.start({ workspace, propose });
+  draft = newDraft(workspace);
+  set = terminalSet({ workspace, propose });
+  api = set.api;
 });
 
 /** Runs a call, and adds its changes to the Draft. */
 async function call(name, input = {}, extra = {}) {
   const tool = set.tools.find((one) => one.name === name);
-  const work = beginWork(workspace, { base: 'draft', ...extra });
+  const work = beginWork(workspace, { draft, ...extra });
   const output = await tool.run(tool.parse(input), {
     ...work,
     signal: new AbortController().signal,
@@ -30,7 +33,7 @@ async function call(name, input = {}, extra = {}) {
     ...extra,
   });
   const { changes } = await work.finish();
-  for (const { path, after } of changes) workspace.draft.set(path, nodeOf(after, workspace.blobs));
+  draft.update(changes);
   return { text: output.text ?? output, changes };
 }
 
@@ -95,7 +98,7 @@ test.each([
   const { changes } = await run('echo new > new.txt');
   await run(command, { isBackground: true });
   await jobSays(before);
-  set.onRejected(changes);
+  set.onRejected(changes, draft);
   await jobSays(/was rejected/);
   expect(proposed).toEqual([]);
 });

@@ -1,10 +1,12 @@
 // One terminal: a shell's state, the command that is running in it, and the end of what it has printed.
+
 import { type Bytes, MB } from '../../core/bytes';
 import { Failure, toFailure } from '../../core/failure';
 import { formatSize } from '../../core/format';
 import { NEW_SHELL } from '../../runtimes/shell/machine';
 import type { ShellState } from '../../runtimes/shell/protocol';
 import type { Streams } from '../../runtimes/shell/run';
+import type { Draft } from '../../workspace/draft';
 import type { Work } from '../../workspace/workspace';
 import { startClock } from './clock';
 
@@ -39,6 +41,8 @@ export class Terminal {
     readonly kind: Kind,
     private readonly onChange: (printed?: string) => void,
     public shell: ShellState = NEW_SHELL,
+    /** That of the chat which it belongs to, unless it is the person's. */
+    readonly draft?: Draft,
   ) {}
 
   get busy(): boolean {

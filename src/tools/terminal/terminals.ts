@@ -1,6 +1,8 @@
 // The terminals that are open, and the news of them for the panel.
+
 import { Failure } from '../../core/failure';
 import type { ShellState } from '../../runtimes/shell/protocol';
+import type { Draft } from '../../workspace/draft';
 import { type Kind, type Summary, Terminal } from './terminal';
 
 /** `printed` is by terminal id. */
@@ -18,17 +20,28 @@ export class Terminals {
   #printed: Record<string, string> = {};
   #timer?: ReturnType<typeof setTimeout>;
 
-  /** Where the model's commands run, unless they are in the background. */
-  get agent(): Terminal {
-    return this.#open.get('agent') ?? this.add('agent');
+  /** Where a chat's commands run, unless they are in the background. */
+  agentOf(draft: Draft): Terminal {
+    return this.all('agent').find((one) => one.draft === draft) ?? this.add('agent', undefined, draft);
+  }
+
+  /** A chat's own terminals and the person's. */
+  seenBy = (draft: Draft): Terminal[] => this.all().filter((one) => !one.draft || one.draft === draft);
+
+  /** As `get`, for a chat's model: `agent` names its own terminal, and those of other chats are not found. */
+  getFor(draft: Draft, id: string): Terminal {
+    const seen = this.seenBy(draft);
+    const found = seen.find((one) => one.id === id.trim() || (one.kind === 'agent' && id.trim() === 'agent'));
+    if (found) return found;
+    throw noSuchTerminal(id, seen);
   }
 
   all = (kind?: Kind): Terminal[] => [...this.#open.values()].filter((one) => !kind || one.kind === kind);
 
-  add(kind: Kind, shell?: ShellState): Terminal {
+  add(kind: Kind, shell?: ShellState, draft?: Draft): Terminal {
     const count = ++this.#counts[kind];
-    const id = { agent: 'agent', background: `${count}`, person: `user-${count}` }[kind];
-    const terminal = new Terminal(id, kind, (printed) => this.#tell(id, printed), shell);
+    const id = { agent: count > 1 ? `agent-${count}` : 'agent', background: `${count}`, person: `user-${count}` }[kind];
+    const terminal = new Terminal(id, kind, (printed) => this.#tell(id, printed), shell, draft);
     this.#open.set(id, terminal);
     this.#tell(id);
     return terminal;
@@ -37,8 +50,7 @@ export class Terminals {
   get(id: string): Terminal {
     const found = this.#open.get(id.trim());
     if (found) return found;
-    const known = this.#open.size ? `The ids are: ${[...this.#open.keys()].join(', ')}.` : 'None is open.';
-    throw new Failure('not_found', `There is no terminal ${id}. ${known}`);
+    throw noSuchTerminal(id, this.all());
   }
 
   close(id: string): void {
@@ -69,6 +81,11 @@ export class Terminals {
     this.#printed[id] = waiting.length > 2 * MOST_PRINTED_AT_ONCE ? waiting.slice(-MOST_PRINTED_AT_ONCE) : waiting;
     this.#timer ??= setTimeout(() => this.flush(), NEWS_INTERVAL_MS);
   }
+}
+
+function noSuchTerminal(id: string, open: Terminal[]): Failure {
+  const known = open.length ? `The ids are: ${open.map((one) => one.id).join(', ')}.` : 'None is open.';
+  return new Failure('not_found', `There is no terminal ${id}. ${known}`);
 }
 
 export const terminals = new Terminals();

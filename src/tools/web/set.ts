@@ -14,11 +14,11 @@ const api = {
   },
 };
 
-export type WebApi = typeof api;
-
-export default {
-  name: 'web',
-  summary: 'fetch pages, search, research',
-  tools: [webFetch, webSearch, research],
-  start: () => api,
-} satisfies ToolSet;
+export function webSet() {
+  return {
+    name: 'web',
+    summary: 'fetch pages, search, research',
+    tools: [webFetch, webSearch, research],
+    api,
+  } satisfies ToolSet;
+}

@@ -19,7 +19,7 @@ export function workbenchApi({ workspace, writeForPerson }: Executor) {
   const watched = workspace.watch.isLive();
 
   async function propose(change: (files: Files) => Promise<void>) {
-    const work = beginWork(workspace, { base: 'disk' });
+    const work = beginWork(workspace);
     await change(work.files);
     return work.finish();
   }
@@ -57,7 +57,7 @@ export function workbenchApi({ workspace, writeForPerson }: Executor) {
      */
     async save(path: Path, unsaved: Unsaved, overwrite: boolean): Promise<TextVersion | null> {
       const mine = bytesFor(unsaved);
-      const work = beginWork(workspace, { base: 'disk' });
+      const work = beginWork(workspace);
       const theirs = !overwrite && (await disk.stat(path)) ? await work.raw.read(path) : unsaved.base.bytes;
       const merged = mergeBytes(unsaved.base.bytes, mine, theirs);
       if (!merged) throw new Failure('conflict', `${path} was changed on disk in the same lines, so it was not saved.`);
@@ -83,5 +83,3 @@ export function workbenchApi({ workspace, writeForPerson }: Executor) {
     remove: (path: Path) => write(`Delete ${path}`, (files) => removeTree(files, path)),
   };
 }
-
-export type WorkbenchApi = ReturnType<typeof workbenchApi>;

@@ -20,7 +20,7 @@ function watched(dir) {
 }
 
 async function searched(workspace, skipped = nothingSkipped()) {
-  const work = beginWork(workspace, { base: 'disk' });
+  const work = beginWork(workspace);
   const found = {};
   for await (const batch of candidates(work, await shownAt(work, ''), { need: ANYTHING, skipped })) {
     for (const { path, bytes } of batch) found[path] = Buffer.from(bytes).toString();

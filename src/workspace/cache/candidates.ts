@@ -35,6 +35,7 @@ export async function* candidates(
   { need, skipped, signal, onProgress }: Reading,
 ): AsyncGenerator<Candidate[]> {
   const { secrets } = view.workspace;
+  const isHidden = view.secrets?.isHidden ?? secrets.isSecret;
   const { texts } = cacheOf(view.workspace);
   const touched = new Set(view.touched());
   const mayHold = filterTest(need);
@@ -46,7 +47,7 @@ export async function* candidates(
   };
   const load = async (path: Path): Promise<Text | undefined> => {
     signal?.throwIfAborted();
-    if (secrets.isHidden(path)) return void skipped.secret.push(path);
+    if (isHidden(path)) return void skipped.secret.push(path);
     const keepable = isCached(path) && !secrets.isSecret(path);
     skipped.slow ||= keepable && texts.full;
     return (keepable ? texts.load(path) : view.raw.open(path).then(readText)).catch(noteFailure(path));

@@ -11,8 +11,8 @@ import { cacheOf, type Shown, sortFound } from './cache';
 /** `cached` is false for an ignored place, whose files are read from disk and not kept. */
 export type Place = Shown & { cached: boolean };
 
-/** The raw files as some work sees them. */
-export type View = Pick<Work, 'workspace' | 'touched'> & { raw: Reader };
+/** The raw files as some work sees them. Without `secrets`, no secret file has been allowed. */
+export type View = Pick<Work, 'workspace' | 'touched'> & Partial<Pick<Work, 'secrets'>> & { raw: Reader };
 
 /** What is at or below `path`. Naming a file or an ignored folder overrides the ignore rules. */
 export async function shownAt(view: View, path: Path, signal?: AbortSignal): Promise<Place> {

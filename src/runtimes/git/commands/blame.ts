@@ -21,14 +21,13 @@ export const blame: Command = {
     const commit = await commitAt(repo, await resolveCommit(repo, revision ?? 'HEAD'));
     const version = await fileAt(repo, commit.tree, path);
     if (!version) throw new Failure('not_found', `no such path '${path}' in ${revision ?? 'HEAD'}.`);
-    const { workspace, person } = repo.work;
-    await workspace.secrets.unlock(path, person);
+    const { secrets, person } = repo.work;
+    await secrets.unlock(path, person);
     const text = linesIn(await (revision ? repo.objects.readAs('blob', version.oid) : storedForm(repo, path, version)));
     const wanted = linesWanted(args.all('L'), text.length);
     const compared = (line: string) => (args.has('w') ? line.replace(/\s+/g, '') : line);
     const origins = await originsOf(repo, { commit, path, oid: version.oid }, text, wanted, compared);
-    for (const name of new Set(Array.from(origins.values(), (one) => one.path)))
-      await workspace.secrets.unlock(name, person);
+    for (const name of new Set(Array.from(origins.values(), (one) => one.path))) await secrets.unlock(name, person);
 
     const mailmap = await readMailmap(repo);
     const nobody = signNow({ name: 'Not Committed Yet', email: 'not.committed.yet' });

@@ -56,7 +56,7 @@ test('a conflict, or work that is not committed, stops them with nothing changed
   expect(await refusals()).toEqual(Array(2).fill(expect.stringContaining('would be overwritten: a.txt')));
   commit(dir, 'In Spanish');
   expect(await refusals()).toEqual(Array(2).fill(expect.stringContaining('conflict in a.txt')));
-  expect(lathe.workspace.draft.paths).toEqual([]);
+  expect(lathe.onDraft.files.paths).toEqual([]);
   await lathe.draft('commit', '--allow-empty', '-m', 'Drafted');
   expect(await refusals()).toEqual(Array(2).fill(expect.stringContaining('not been approved')));
 });

@@ -54,6 +54,6 @@ async function showFile(name: string, { repo, folder, print }: Context): Promise
     );
     return print(`tree ${name}\n\n${names.join('')}`);
   }
-  await repo.work.workspace.secrets.unlock(path, repo.work.person);
+  await repo.work.secrets.unlock(path, repo.work.person);
   print(await repo.objects.readAs('blob', oid));
 }

@@ -100,7 +100,7 @@ describe('a drafted commit', () => {
     git(dir, 'config', 'commit.gpgsign', 'true');
     put(dir, { '.git/hooks/pre-commit': '', '.git/hooks/commit-msg.sample': '' });
     await lathe.draft('commit', '--allow-empty', '-m', 'Second');
-    expect(lathe.workspace.draftIntents[0].warnings).toEqual([
+    expect(lathe.onDraft.intents[0].warnings).toEqual([
       expect.stringMatching(/: pre-commit\.$/),
       expect.stringMatching(/not be signed/),
     ]);
@@ -166,7 +166,7 @@ test('commit each approval takes just its files, and no secret, ignored or stage
   git(dir, 'add', '.');
   put(dir, { 'p.txt': 'p\n' });
   await lathe.edit({ 'a.txt': 'new\n', 'p.txt': 'edited\n', 'n.txt': 'n\n', 'x.log': '', '.env': 'KEY=1\n' });
-  await lathe.approve({}, await commitApprovedIntent(beginWork(lathe.workspace, { base: 'disk' }), 'Fix the total'));
+  await lathe.approve({}, await commitApprovedIntent(beginWork(lathe.workspace), 'Fix the total'));
   expect(says('show --format=%s --name-only')).toBe('Fix the total\n\na.txt\nn.txt\np.txt');
   expect(says('show :b.txt :p.txt')).toBe('staged\nonly in the index');
   expect(says('status -s')).toBe('M  b.txt\nMM p.txt\n?? .env');

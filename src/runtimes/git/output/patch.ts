@@ -18,7 +18,7 @@ export type Patch = { delta: Delta; hunks: string; sizes?: [number, number]; wit
 
 /** The objects that hold a secret somewhere in a comparison, and so are secret under any other name too. */
 export function secretObjects(repo: Repository, deltas: readonly Delta[]): Set<Oid | undefined> {
-  const { secrets } = repo.work.workspace;
+  const { secrets } = repo.work;
   const oids = new Set(
     deltas.filter(({ path }) => secrets.isHidden(path)).flatMap(({ from, to }) => [from?.oid, to?.oid]),
   );
@@ -28,7 +28,7 @@ export function secretObjects(repo: Repository, deltas: readonly Delta[]): Set<O
 
 export function isSecretDelta(repo: Repository, delta: Delta, secret: ReadonlySet<Oid | undefined>): boolean {
   const { path, from, to, renamedFrom = path } = delta;
-  const { isHidden } = repo.work.workspace.secrets;
+  const { isHidden } = repo.work.secrets;
   return isHidden(path) || isHidden(renamedFrom) || secret.has(from?.oid) || secret.has(to?.oid);
 }
 

@@ -1,12 +1,12 @@
 // Validates a call and says what it would do, before anything runs.
 
-import { Failure, toFailure } from '../../core/failure';
-import type { Permission } from '../../core/question';
-import type { Preparation } from '../../core/tool';
-import { UNNAMED } from '../../core/tool-names';
-import { tolerate } from '../arguments';
-import type { Registry } from '../registry';
-import type { Arguments, Tool } from '../tool';
+import { Failure, toFailure } from '../core/failure';
+import type { Permission } from '../core/question';
+import type { Preparation } from '../core/tool';
+import { UNNAMED } from '../core/tool-names';
+import { tolerate } from '../tools/arguments';
+import type { Registry } from '../tools/registry';
+import type { Arguments, Tool } from '../tools/tool';
 
 const USUAL_DEADLINE_SECONDS = 120;
 
@@ -34,7 +34,9 @@ export function prepare(registry: Registry, name: string, given: unknown): Prepa
         summary: tool.summarize(input),
         effects,
         permission: permission || undefined,
-        afterReview: tool.afterReview ?? false,
+        afterReview: tool.afterReview,
+        runsCode: tool.runsCode,
+        readsFile: tool.readsFile,
         deadline: tool.deadline === undefined ? USUAL_DEADLINE_SECONDS : tool.deadline,
       },
     };

@@ -1,15 +1,15 @@
 // Runs calls, each on a layer of its own, and gives back what came of them as data.
-import { type ChangeSet, invert } from '../../core/change';
-import { cut } from '../../core/cut';
-import { Failure, toFailure } from '../../core/failure';
-import type { Person } from '../../core/question';
-import { outsideGit } from '../../core/review/items';
-import type { CallOutcome, PreparedCall, RunOptions, Sighting } from '../../core/tool';
-import { withChanges } from '../../workspace/overlay';
-import { beginWork } from '../../workspace/workspace';
-import type { Executor, ToolSet } from '../set';
-import type { ToolContext } from '../tool';
-import type { Host } from './host';
+import { type ChangeSet, invert } from '../core/change';
+import { cut } from '../core/cut';
+import { Failure, toFailure } from '../core/failure';
+import type { CallHost, Person } from '../core/question';
+import { outsideGit } from '../core/review/items';
+import type { CallOutcome, PreparedCall, RunOptions, Sighting } from '../core/tool';
+import type { Executor, ToolSet } from '../tools/set';
+import type { ToolContext } from '../tools/tool';
+import type { Draft } from '../workspace/draft';
+import { withChanges } from '../workspace/overlay';
+import { beginWork } from '../workspace/workspace';
 
 /** What a card keeps of one output, in characters. */
 const MOST_KEPT = 1_000_000;
@@ -23,12 +23,13 @@ export class Calls {
   #sightings = new Map<string, Sighting[]>();
 
   constructor(
-    private readonly executor: Executor,
+    private readonly executor: Pick<Executor, 'workspace' | 'registry'>,
     private readonly sets: readonly ToolSet[],
-    private readonly host: Host,
+    private readonly draft: Draft,
+    private readonly host: CallHost,
   ) {}
 
-  /** Replaces what the model is taken to have seen, when the chat changes. */
+  /** Replaces what the model is taken to have seen. */
   setSightings(sightings: readonly Sighting[]): void {
     this.#sightings = new Map();
     this.#remember(sightings);
@@ -62,10 +63,11 @@ export class Calls {
       fill: (form) => this.host.fill(form, callId),
     };
     const readOnly = options.readOnly ?? (call.effects.includes('change') ? undefined : `${call.name} may only read`);
-    const work = beginWork(workspace, { base: 'draft', readOnly, person });
+    const work = beginWork(workspace, { draft: this.draft, readOnly, person });
     const sightings: Sighting[] = [];
     const context: ToolContext = {
       ...work,
+      draft: this.draft,
       callId,
       signal,
       limit: options.limit,
@@ -103,10 +105,12 @@ export class Calls {
   /** What the checks say of a call's changes, if they are quick. Otherwise it is kept for `lateRemarks`. */
   async #earlyRemarks(callId: string, changes: ChangeSet, limit: number, signal: AbortSignal): Promise<string> {
     if (!changes.length) return '';
-    const { draft, blobs } = this.executor.workspace;
+    const { blobs } = this.executor.workspace;
+    const { files } = this.draft;
     // Both sides stay as they are now, whatever is drafted or written while the checks run.
-    const before = withChanges(draft.copy(), invert(changes), blobs);
-    const comparison = { changes, before, after: withChanges(before, changes, blobs) };
+    const before = withChanges(files.copy(), invert(changes), blobs);
+    const touched = [...new Set([...files.paths, ...changes.map(({ path }) => path)])];
+    const comparison = { changes, before, after: withChanges(before, changes, blobs), touched };
     const remarks = Promise.all(this.sets.map((set) => set.afterChange?.(comparison, signal).catch(() => ''))).then(
       (all) => cut(all.filter(Boolean).join('\n'), limit / 2).text,
     );

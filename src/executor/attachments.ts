@@ -1,25 +1,34 @@
 // What the person adds to a message from the folder: files named with @, and the prompts of slash commands.
-import { childOf, type Path, parsePath } from '../../core/path';
-import { decode } from '../../core/text/encoding';
-import { toLf } from '../../core/text/lines';
-import type { CallOutcome } from '../../core/tool';
-import type { Workspace } from '../../workspace/workspace';
+
+import type { Reader } from '../core/files';
+import { childOf, type Path, parsePath } from '../core/path';
+import { decode } from '../core/text/encoding';
+import { toLf } from '../core/text/lines';
+import type { CallOutcome } from '../core/tool';
+import type { Registry } from '../tools/registry';
+import type { Workspace } from '../workspace/workspace';
+import type { Calls } from './calls';
 import { prepare } from './prepare';
-import type { Session } from './session';
 
 const COMMANDS = '.lathe/commands' as Path;
 
+type Reading = { files: Reader; registry: Registry; calls: Calls };
+
 /** A mention is read as the model would read it, secrets and limits included. Null if it names nothing. */
-export async function attach(session: Session, mention: string, limit: number): Promise<CallOutcome | null> {
+export async function attach(
+  { files, registry, calls }: Reading,
+  mention: string,
+  limit: number,
+): Promise<CallOutcome | null> {
   const [, path = mention, from, to = from] = /^(.+?)(?::|#L)(\d+)(?:-L?(\d+))?$/.exec(mention) ?? [];
-  const found = await (async () => session.workspace.draft.stat(parsePath(path)))().catch(() => null);
+  const found = await (async () => files.stat(parsePath(path)))().catch(() => null);
   if (!found) return null;
   const prepared =
     found.kind === 'file'
-      ? prepare(session.registry, 'read_file', { path, line_start: from, line_end: to })
-      : prepare(session.registry, 'list_files', { path, recursive: true });
+      ? prepare(registry, 'read_file', { path, line_start: from, line_end: to })
+      : prepare(registry, 'list_files', { path, recursive: true });
   if ('failure' in prepared) return { ok: false, failure: prepared.failure };
-  return session.calls.run(crypto.randomUUID(), prepared.call, { limit, vision: true });
+  return calls.run(crypto.randomUUID(), prepared.call, { limit, vision: true });
 }
 
 export type FolderCommand = { name: string; description: string; prompt: string };

@@ -1,10 +1,10 @@
 // What the model is told about the folder before it has read anything.
-import { cut } from '../../core/cut';
-import { type Path, ROOT } from '../../core/path';
-import { decode } from '../../core/text/encoding';
-import { toLf } from '../../core/text/lines';
-import type { Workspace } from '../../workspace/workspace';
-import type { ToolSet } from '../set';
+import { cut } from '../core/cut';
+import { type Path, ROOT } from '../core/path';
+import { decode } from '../core/text/encoding';
+import { toLf } from '../core/text/lines';
+import type { ToolSet } from '../tools/set';
+import type { Workspace } from '../workspace/workspace';
 
 const INSTRUCTION_FILES = ['AGENTS.md', 'CLAUDE.md'] as Path[];
 

@@ -1,19 +1,19 @@
 // Takes approved proposals to the disk: fits them to it, replays their intents, and hands the sum to the writer.
-import { type ChangeSet, compose } from '../../core/change';
-import { Failure, type FailureData, toFailure } from '../../core/failure';
-import { someOf } from '../../core/format';
-import type { Path } from '../../core/path';
-import type { Proposal } from '../../core/proposal';
-import { outsideGit } from '../../core/review/items';
-import type { Landed } from '../../core/review/review';
-import { keptRecords } from '../../workspace/kept';
-import { withChanges } from '../../workspace/overlay';
-import { beginWork, type Workspace } from '../../workspace/workspace';
-import type { Disk } from '../../workspace/writer/disk';
-import { plan } from '../../workspace/writer/plan';
-import { WriteFailure } from '../../workspace/writer/steps';
-import { type JournalEntry, type Recovery, recover, writeAll } from '../../workspace/writer/writer';
-import type { ToolSet } from '../set';
+import { type ChangeSet, compose } from '../core/change';
+import { Failure, type FailureData, toFailure } from '../core/failure';
+import { someOf } from '../core/format';
+import type { Path } from '../core/path';
+import type { Proposal } from '../core/proposal';
+import { outsideGit } from '../core/review/items';
+import type { Landed } from '../core/review/review';
+import type { ToolSet } from '../tools/set';
+import { keptRecords } from '../workspace/kept';
+import { withChanges } from '../workspace/overlay';
+import { beginWork, type Workspace } from '../workspace/workspace';
+import type { Disk } from '../workspace/writer/disk';
+import { plan } from '../workspace/writer/plan';
+import { WriteFailure } from '../workspace/writer/steps';
+import { type JournalEntry, type Recovery, recover, writeAll } from '../workspace/writer/writer';
 
 /** `proposed` is given where a review came between. */
 export type Approved = Proposal & { proposed?: ChangeSet };
@@ -24,6 +24,20 @@ export type Receipt = { id: string; purpose: unknown; landed: Landed[] };
 /** `culprits` are the paths that stood in the way, where the fault lies with particular paths. */
 export type WriteOutcome = { ok: true; receipt: Receipt } | { ok: false; failure: FailureData; culprits: Path[] };
 
+function writerOf(workspace: Workspace, disk: Disk) {
+  return {
+    target: { reader: workspace.disk, disk, blobs: workspace.blobs },
+    journal: keptRecords<JournalEntry<Receipt>>(workspace, 'journal'),
+    locked: <T>(work: () => Promise<T>) => navigator.locks.request(`lathe/write/${workspace.id}`, work),
+  };
+}
+
+/** Settles any write that was cut off. It must end before anything else reads the folder. */
+export function recoverWrites(workspace: Workspace, disk: Disk): Promise<Recovery<Receipt>> {
+  const { target, journal, locked } = writerOf(workspace, disk);
+  return locked(() => recover(target, journal));
+}
+
 export function createLanding(
   workspace: Workspace,
   disk: Disk,
@@ -31,9 +45,7 @@ export function createLanding(
   onProgress: (done: number, total: number) => void,
 ) {
   const { blobs } = workspace;
-  const target = { reader: workspace.disk, disk, blobs };
-  const journal = keptRecords<JournalEntry<Receipt>>(workspace, 'journal');
-  const locked = <T>(work: () => Promise<T>) => navigator.locks.request(`lathe/write/${workspace.id}`, work);
+  const { target, journal, locked } = writerOf(workspace, disk);
 
   /** One proposal, on the disk as `earlier` will leave it. */
   async function fit({ changes, intents, proposed }: Approved, earlier: ChangeSet): Promise<Landed> {
@@ -47,7 +59,7 @@ export function createLanding(
     if (!intents.length) return landed;
     const replay = sets.find((set) => set.replay)?.replay;
     if (!replay) throw new Failure('unknown', 'Nothing here can carry out an operation on the repository.');
-    const work = beginWork({ ...workspace, disk: withChanges(base, planned.changes, blobs) }, { base: 'disk' });
+    const work = beginWork({ ...workspace, disk: withChanges(base, planned.changes, blobs) });
     const replayed = await replay(intents, work, planned.changes, proposed ?? planned.changes);
     return { ...landed, ...replayed, changes: compose(planned.changes, (await work.finish()).changes) };
   }
@@ -71,8 +83,6 @@ export function createLanding(
   }
 
   return {
-    recover: (): Promise<Recovery<Receipt>> => locked(() => recover(target, journal)),
-
     /** Writes the proposals, one after the other, all or none. */
     async write(proposals: readonly Approved[], purpose: unknown): Promise<WriteOutcome> {
       try {

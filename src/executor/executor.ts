@@ -1,0 +1,109 @@
+// All that the page can ask of the executor for one folder.
+import type { ChangeSet } from '../core/change';
+import { type Path, ROOT } from '../core/path';
+import type { Finding, Proposal } from '../core/proposal';
+import type { CallHost } from '../core/question';
+import { outsideGit } from '../core/review/items';
+import type { Decision, Item } from '../core/review/review';
+import { Registry } from '../tools/registry';
+import type { Executor } from '../tools/set';
+import { Draft } from '../workspace/draft';
+import { withChanges } from '../workspace/overlay';
+import { detail, resolve, smallDiff, summarize } from '../workspace/review';
+import type { Workspace } from '../workspace/workspace';
+import type { Disk } from '../workspace/writer/disk';
+import { commands } from './attachments';
+import { createDraftHandle, type DraftHandle } from './draft-handle';
+import type { Host } from './host';
+import { type Approved, createLanding } from './landing';
+import { createSets } from './sets';
+
+/** `recoverWrites` must have ended, since the sets start to read the folder at once. */
+export function createExecutor(workspace: Workspace, disk: Disk, host: Host) {
+  const { blobs } = workspace;
+  const executor: Executor = {
+    workspace,
+    registry: announcingRegistry(host),
+    propose: (description, proposal, draft) => host.propose(description, proposal, draft?.id),
+    writeForPerson: (description, proposal) => host.writeForPerson(description, proposal),
+  };
+  const { sets, apis } = createSets(executor);
+  const landing = createLanding(workspace, disk, sets, (done, total) => host.writeProgress(done, total));
+  const drafts = new Map<string, Draft>();
+
+  return {
+    sets: apis,
+
+    /** A chat's Draft starts empty. A second handle with the same `chatId` is on the same Draft. */
+    openDraft(chatId: string, callHost: CallHost): DraftHandle {
+      const draft =
+        drafts.get(chatId) ??
+        new Draft(workspace, chatId, {
+          allow: (permission) => callHost.allow(permission),
+          fill: (form) => callHost.fill(form),
+        });
+      drafts.set(chatId, draft);
+      return createDraftHandle(executor, sets, draft, callHost);
+    },
+
+    setSecrets: (patterns: string[], moved: Path[]) => workspace.secrets.configure(patterns, moved),
+    commands: () => commands(workspace),
+
+    /** Where the watch is not live, anything may have changed while the window was not in front. */
+    async focused(): Promise<void> {
+      if (!(await workspace.watch.isLive())) workspace.watch.report([ROOT]);
+    },
+
+    summarize: (changes: ChangeSet) => summarize(changes, blobs),
+    detail: (item: Item) => detail(item, blobs),
+    smallDiff: (changes: ChangeSet) => smallDiff(changes, blobs),
+
+    /** The names of the sets that can check a review. Each is asked by itself, so a slow one holds up no other. */
+    inspectors: () => sets.filter((set) => set.inspect).map((set) => set.name),
+
+    async inspect(name: string, all: ChangeSet): Promise<Finding[]> {
+      const changes = outsideGit(all);
+      const after = withChanges(workspace.disk, changes, blobs);
+      const comparison = { changes, before: workspace.disk, after, touched: after.paths };
+      return (await sets.find((set) => set.name === name)?.inspect?.(comparison)) ?? [];
+    },
+
+    resolve: (changes: ChangeSet, decision: Decision) => resolve(changes, decision, workspace),
+
+    /** What there is to write after a decision, with the intents that the sets add to an approval. */
+    async approve({ changes, intents }: Proposal, decision: Decision, description: string) {
+      const resolution = await resolve(changes, decision, workspace);
+      const kept = decision.intents ? intents : [];
+      const asked = resolution.changes.length ? sets : [];
+      const added = await Promise.all(
+        asked.map((set) => set.onApproval?.(resolution.changes, description, kept) ?? []),
+      );
+      return {
+        verdict: resolution.verdict,
+        proposal: { changes: resolution.changes, intents: [...kept, ...added.flat()], proposed: outsideGit(changes) },
+      };
+    },
+
+    rejected(changes: ChangeSet, chatId: string): void {
+      for (const set of sets) set.onRejected?.(changes, drafts.get(chatId));
+    },
+
+    write: (proposals: Approved[], purpose: unknown) => landing.write(proposals, purpose),
+  };
+}
+
+export type ExecutorApi = ReturnType<typeof createExecutor>;
+
+/** Many tools may be registered in one go; the page hears of them once. */
+function announcingRegistry(host: Host): Registry {
+  let isDue = false;
+  const registry = new Registry(() => {
+    if (isDue) return;
+    isDue = true;
+    queueMicrotask(() => {
+      isDue = false;
+      host.toolsChanged(registry.catalogue());
+    });
+  });
+  return registry;
+}
