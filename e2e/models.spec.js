@@ -5,7 +5,9 @@ import { edit, expect, read, test } from './support/app.js';
 import { addServer, setToolCalls } from './support/model-settings.js';
 import { freePort, needs, startLlamaCpp, startOllama } from './support/real-servers.js';
 import { setStage } from './support/stage.js';
-import { serveAnthropic, serveLmStudio } from './support/strict-servers.js';
+import { serveAnthropic } from './support/strict/anthropic.js';
+import { serveOpenAi } from './support/strict/hosts.js';
+import { serveLmStudio } from './support/strict/lmstudio.js';
 
 const BEFORE = { 'notes.txt': 'alpha\nbeta\n' };
 const AFTER = { 'notes.txt': 'alpha\ngamma\n' };
@@ -93,7 +95,44 @@ test('LM Studio loads its model with a larger window, and the window that it got
   person.model = Object.assign(server, { faults: server.refusals });
   await person.turn([read('1.txt')], [read('2.txt'), read('3.txt')], [swap]);
   await person.findsOnDisk({ ...AFTER, ...long });
-  expect(server.window).toBe(6000);
+  expect(server.loaded).toEqual({ 'qwen/qwen3-8b': 6000 });
+});
+
+test("LM Studio's refusal to load is shown, Lathe unloads only what it loaded, and WebP is converted", async ({
+  person,
+}) => {
+  const server = kept(await serveLmStudio());
+  const webp = Buffer.from('UklGRhoAAABXRUJQVlA4TA0AAAAvAAAAEAcQERGIiP4HAA==', 'base64');
+  person.model.running = false;
+  await person.open({ 'dot.webp': webp });
+  await person.click('Close', await addServer(person, 'LM Studio', `localhost:${server.port}`));
+  person.model = Object.assign(server, { faults: server.refusals });
+  await person.choose('Model', 'qwen/qwen3-8b');
+  server.loaded.theirs = 4096;
+  await person.send();
+  await person.sees(/qwen3-8b could not be loaded.*insufficient system resources/);
+  expect(server.loaded).toEqual({ theirs: 4096 });
+
+  server.loaded = {};
+  await person.turn([read('dot.webp')]);
+  expect(JSON.stringify(server.requests.at(-1))).toContain('data:image/png;base64,');
+  await person.page.reload();
+  await person.choose('Model', 'google/gemma-3-12b');
+  await person.turn();
+  expect(server.loaded).toEqual({ 'google/gemma-3-12b': 12_000 });
+});
+
+test("an edit goes through OpenAI's Responses API", async ({ person }) => {
+  const server = kept(await serveOpenAi());
+  await person.open(BEFORE);
+  const settings = await addServer(person, 'OpenAI', `localhost:${server.port}`);
+  await person.choose('Chosen model', 'gpt-reasons');
+  await person.click('Close', settings);
+  person.model = Object.assign(server, { faults: [] });
+  await person.turn([read('notes.txt')], [swap]);
+  await person.findsOnDisk(AFTER);
+  const sealed = server.requests.at(-1).input.filter((item) => item.encrypted_content);
+  expect([sealed.length, server.refusals.length]).toEqual([2, 1]);
 });
 
 test('a chat moves to Anthropic half-way, with caching and signed thinking, and its key stays private', async ({

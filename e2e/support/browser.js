@@ -23,6 +23,8 @@ export async function launch(profile, ports = {}) {
   const rules = Object.entries(ports).flatMap(([from, to]) =>
     ['localhost', '127.0.0.1'].map((host) => `MAP ${host}:${from} 127.0.0.1:${to}`),
   );
+  // The app looks for llama.cpp on these, where the machine that runs the tests may have a server of its own.
+  rules.push('MAP localhost:9931 ~NOTFOUND', 'MAP localhost:8080 ~NOTFOUND');
   const context = await chromium.launchPersistentContext(profile, {
     executablePath: findChromium(),
     channel: findChromium() ? undefined : 'chromium',

@@ -29,9 +29,15 @@ export type ModelRequest = {
   temperature?: number;
   /** In tokens, thinking included. Used where the person has set none for the model. */
   longestReply?: number;
+  /** Asks a local model for as little thinking as it allows, whatever the person has set. */
+  withoutThinking?: boolean;
 };
 
-export type Usage = { input: number; output: number };
+/** In tokens. `cached` is the part of `input` that came from the server's cache, and `cost` is in US dollars. */
+export type Usage = { input: number; output: number; cached?: number; cost?: number };
+
+/** Why Lathe ended a reply: it kept repeating a passage, or thought past its budget. */
+export type Runaway = 'repetition' | 'thinking';
 
 export type ModelReply = {
   /** Without thinking, and without the markup of calls. */
@@ -41,6 +47,8 @@ export type ModelReply = {
   calls: RawCall[];
   /** The reply hit the token limit, or ended inside a call, which was dropped. */
   cutOff: boolean;
+  /** Set if it was Lathe that cut it off. */
+  runaway?: Runaway;
   usage?: Usage;
   carry?: Carry;
 };

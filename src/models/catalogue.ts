@@ -30,6 +30,9 @@ export async function listModels(server: Server, signal: AbortSignal): Promise<L
 
 const NOT_FOR_CHAT = /embed|rerank|whisper|\btts\b|dall-e|moderation|transcribe|\bimagen\b|gpt-image|realtime/i;
 
+/** OpenAI lists these beside the models that can call a function. */
+const NOT_FOR_TOOLS = /sora|audio|image|davinci|babbage|instruct|search|computer-use/;
+
 async function listOllama(ask: Ask): Promise<Listed[] | undefined> {
   type Tag = {
     name: string;
@@ -119,7 +122,7 @@ async function listOpenAi(ask: Ask, { url }: Server): Promise<Listed[] | undefin
   };
   type Props = {
     default_generation_settings: { n_ctx?: number };
-    chat_template_caps: { supports_tools?: boolean };
+    chat_template_caps: { supports_tools?: boolean; supports_tool_calls?: boolean };
     modalities: { vision?: boolean };
   };
   const { data } = await ask<{ data: Entry[] | null }>('/models', url);
@@ -129,15 +132,20 @@ async function listOpenAi(ask: Ask, { url }: Server): Promise<Listed[] | undefin
   const props = isLlamaCpp ? await ask<Props>('/props', url.replace(/\/v1$/, '')).catch(() => undefined) : undefined;
   // OpenRouter lists its models for anyone, so the list proves nothing about the key.
   if (new URL(url).hostname === 'openrouter.ai') await ask('/key', url);
+  const template = props?.chat_template_caps;
+  // Such a template shows the tools, but leaves the model's own calls out of the history.
+  const templateTools = template?.supports_tool_calls === false ? false : template?.supports_tools;
+  const isOpenAi = new URL(url).hostname === 'api.openai.com';
   return data
-    .filter(({ id }) => typeof id === 'string' && !NOT_FOR_CHAT.test(id))
+    .filter(({ id }) => typeof id === 'string' && !NOT_FOR_CHAT.test(id) && !(isOpenAi && NOT_FOR_TOOLS.test(id)))
     .map((entry) => ({
       name: entry.id,
+      reportsProgress: entry.owned_by === 'llamacpp' || undefined,
       parameters: entry.meta?.n_params || undefined,
       window:
         props?.default_generation_settings?.n_ctx ||
         (entry.meta?.n_ctx ?? entry.max_model_len ?? entry.context_length ?? entry.context_window),
-      tools: props?.chat_template_caps?.supports_tools ?? entry.supported_parameters?.includes('tools'),
+      tools: templateTools ?? entry.supported_parameters?.includes('tools'),
       vision:
         props?.modalities?.vision ??
         entry.architecture?.input_modalities?.includes('image') ??

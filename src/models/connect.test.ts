@@ -340,7 +340,13 @@ const history = (carry = undefined) => ({
       ],
       carry,
     },
-    { role: 'tool', callId: '1', name: 'read_file', text: 'one', images: [{ mediaType: 'image/png', data: 'AAAA' }] },
+    {
+      role: 'tool',
+      callId: '1',
+      name: 'read_file',
+      text: 'one',
+      images: [{ mediaType: 'image/png', data: 'iVBORw0K' }],
+    },
     { role: 'tool', callId: '2', name: 'read_file', text: 'two' },
     { role: 'user', text: 'Go on' },
   ],
@@ -407,6 +413,7 @@ test('thinking and signatures go back to the server that sent them, and images f
     piece({ extra_content: { signature: 's' } }, 'read_file', '{}'),
     delta({}, 'stop'),
   );
+  vi.stubGlobal('createImageBitmap', async () => ({ width: 1, height: 1, close() {} }));
   const { model, seen } = await modelOn('openai', [signed, said('Done'), said('Done')], { listed: { vision: true } });
   const { carry } = await ask(model);
   await ask(model, history(carry));
@@ -418,7 +425,7 @@ test('thinking and signatures go back to the server that sent them, and images f
   expect(JSON.stringify(seen[2])).not.toMatch(/Hm\.|signature/);
   expect([roles(seen[1]), seen[1].messages[5].content[1].image_url.url]).toEqual([
     'system user assistant tool tool user user',
-    'data:image/png;base64,AAAA',
+    'data:image/png;base64,iVBORw0K',
   ]);
   expect(Object.keys(seen[0].headers).filter((name) => /stainless|authorization/.test(name))).toEqual([]);
 });
@@ -461,4 +468,32 @@ test('a model that works directly still takes tools, in the form that its server
   const { model, seen } = await modelOn('openai', answers, { settings: { calls: 'direct' } });
   expect(plain(await ask(model))).toEqual([A]);
   expect(seen.map((body) => body.tools?.length)).toEqual([2, undefined]);
+});
+
+test('an image that cannot be decoded is left out, so that the chat can go on', async () => {
+  vi.stubGlobal('createImageBitmap', () => Promise.reject(new Error('Damaged')));
+  const { model, seen } = await modelOn('openai', [said('Done')], { listed: { vision: true } });
+  await ask(model, history());
+  expect([roles(seen[0]), seen[0].messages[3].content]).toEqual([
+    'system user assistant tool tool user',
+    expect.stringContaining('damaged'),
+  ]);
+});
+
+test('Ollama is sent the level of thinking, or only a switch if it is too old for levels', async () => {
+  const refusal = [400, { error: 'think value "low" is not supported for this model' }];
+  const answers = [refusal, lines({ message: { content: 'Hello' }, done: true })];
+  const { model, seen } = await modelOn('ollama', answers, { settings: { thinking: 'low' } });
+  await ask(model);
+  expect(seen.map(({ think }) => think)).toEqual(['low', true]);
+});
+
+test("llama.cpp's progress through the part of a request that it has not cached is shown", async () => {
+  const stop = new AbortController();
+  const progress = sse({ ...delta({}), prompt_progress: { total: 1400, cache: 1000, processed: 1100 } });
+  const { model, seen } = await modelOn('openai', [(response) => response.write(progress)], {
+    listed: { reportsProgress: true },
+  });
+  const status = await ask(model, {}, stop.signal, (now) => stop.abort(now.status)).catch((reason) => reason);
+  expect([seen[0].return_progress, status]).toEqual([true, 'Reading the request, 25%']);
 });

@@ -1,12 +1,18 @@
 // Makes a `Model` of any protocol's adapter: picks how calls are sent, and classifies whatever goes wrong.
-import { type Model, ModelError, type ModelReply, type ModelRequest, type PromptMessage } from '../core/model';
+import { type Model, ModelError, type ModelReply, type ModelRequest } from '../core/model';
 import { diagnosisOf, whyUnreachable } from './diagnose';
-import { brokeOff, TEMPLATE_FAULT } from './errors';
-import { type Adapter, choosesCallForm, type Target } from './protocols/adapter';
-import { finishReply, startReply } from './reply';
+import { brokeOff, NAMES_RESPONSES, TEMPLATE_FAULT } from './errors';
+import { withSendableImages } from './images';
+import { type Adapter, choosesCallForm, type Target, thinkingLevelOf } from './protocols/adapter';
+import { describeReading } from './reading-time';
+import { finishReply, finishRunaway, hasBegun, startReply } from './reply';
+import { thinkingBudgetOf } from './runaway';
+import { withPlainSchema } from './schemas';
 import { type Protocol, placeOfModel, type Server } from './server';
 import { isSmall } from './size';
+import { staleThinking } from './stale-thinking';
 import { asText, LESSON_TOKENS } from './text/lesson';
+import { toolLimits } from './tool-limits';
 
 const ADAPTERS: Record<Protocol, (target: Target) => Promise<Adapter>> = {
   ollama: async (target) => (await import('./protocols/ollama')).ollama(target),
@@ -31,28 +37,56 @@ export async function connect(target: Target): Promise<Model> {
   let teaches = choosesCallForm(settings) ? !adapter.tools : settings.calls === 'text';
   /** The server's own parser lost the last call, so the next is asked for as text, which Lathe reads itself. */
   let lostCall = false;
+  const local = placeOfModel(server, model) !== 'internet';
+  /** Hosts keep their own budgets, and think fast. */
+  const budgetsThinking = local && server.protocol !== 'anthropic';
+  const limits = toolLimits(adapter.mostTools ?? Number.POSITIVE_INFINITY);
+  const stale = staleThinking();
+  const readingOf = describeReading();
+
+  /** Once the server has refused a request's form, changes the form of later ones. False if nothing would help. */
+  function adapt(refusal: string, sent: ModelRequest, inText: boolean): boolean {
+    const teachIf = (words: RegExp) => {
+      const helps = !inText && choosesCallForm(settings) && words.test(refusal);
+      teaches ||= helps;
+      return helps;
+    };
+    // OpenAI says that tools are not supported, and means that they are supported in its other API.
+    if (!NAMES_RESPONSES.test(refusal) && teachIf(NO_TOOLS)) return true;
+    return (
+      limits.learn(refusal, sent.tools) ||
+      adapter.adapt?.(refusal) ||
+      stale.learn(refusal, sent.messages) ||
+      teachIf(TEMPLATE_FAULT)
+    );
+  }
 
   const attempt: Model['reply'] = async (given, signal, onProgress) => {
-    signal.throwIfAborted();
     const request: ModelRequest = {
       ...given,
-      messages: vision ? given.messages : given.messages.map(withoutImages),
+      messages: await Promise.all(given.messages.map((one) => withSendableImages(stale.leaveOut(one), vision))),
+      tools: given.tools.map(withPlainSchema),
       temperature: settings.temperature ?? given.temperature,
       longestReply: settings.longestReply ?? given.longestReply,
+      withoutThinking: given.withoutThinking && budgetsThinking,
     };
+    signal.throwIfAborted();
     const inText = teaches || (lostCall && request.tools.length > 0);
     const taught = inText && request.tools.length ? request.tools : undefined;
-    const { reply, stopReporting } = startReply(request, onProgress);
+    const sent = inText ? asText(request) : limits.fit(request);
+    const runaway = new AbortController();
+    const { reply, stopReporting } = startReply(request, {
+      onProgress,
+      thinkingBudget: budgetsThinking ? thinkingBudgetOf(thinkingLevelOf(settings, request)) : Number.POSITIVE_INFINITY,
+      onRunaway: (why) => runaway.abort(why),
+      whileSilent: local && server.url ? readingOf(sent) : undefined,
+    });
     lostCall = false;
     try {
-      // The packages leave a listener on the signal for each request, and a turn has many.
-      await adapter.stream({
-        request: inText ? asText(request) : request,
-        taught,
-        signal: AbortSignal.any([signal]),
-        reply,
-      });
-      signal.throwIfAborted();
+      // The packages leave a listener on the signal for each request, and a turn has many, so each gets its own.
+      const either = AbortSignal.any([signal, runaway.signal]);
+      await adapter.stream({ request: sent, taught, signal: either, reply });
+      either.throwIfAborted();
       if (!reply.ending) throw brokeOff(server);
       const finished = finishReply(reply, request);
       lostCall = !inText && server.protocol === 'ollama' && hasVanished(finished, request);
@@ -60,21 +94,16 @@ export async function connect(target: Target): Promise<Model> {
     } catch (thrown) {
       signal.throwIfAborted();
       stopReporting();
-      const started = reply.text || reply.thinking || reply.calls.length;
+      if (runaway.signal.aborted) return finishRunaway(reply, request, runaway.signal.reason);
+      const started = hasBegun(reply);
       const error = started && !(thrown instanceof ModelError) ? brokeOff(server) : await classified(thrown, server);
       signal.throwIfAborted();
       if (error.kind !== 'overflow' && UNPARSED_CALL.test(error.message)) {
         lostCall = !inText;
         throw new ModelError('busy', error.message);
       }
-      if (error.kind !== 'refused' || started) throw error;
+      if (error.kind !== 'refused' || started || !adapt(error.message, sent, inText)) throw error;
       // A refusal of the request's form is not the agent's to retry: the same request goes out in another form.
-      const mayTeach = !inText && choosesCallForm(settings);
-      if (mayTeach && NO_TOOLS.test(error.message)) teaches = true;
-      else if (!adapter.adapt?.(error.message)) {
-        if (!mayTeach || !TEMPLATE_FAULT.test(error.message)) throw error;
-        teaches = true;
-      }
       return await attempt(given, signal, onProgress);
     } finally {
       stopReporting();
@@ -88,7 +117,7 @@ export async function connect(target: Target): Promise<Model> {
         window: adapter.window,
         longestReply: adapter.longestReply ?? settings.longestReply,
         vision,
-        local: placeOfModel(server, model) !== 'internet',
+        local,
         direct: settings.calls ? settings.calls === 'direct' : small,
         overhead: teaches ? LESSON_TOKENS : 0,
         howToRaiseWindow: adapter.howToRaiseWindow,
@@ -96,11 +125,6 @@ export async function connect(target: Target): Promise<Model> {
     },
     reply: attempt,
   };
-}
-
-function withoutImages(message: PromptMessage): PromptMessage {
-  if (message.role === 'assistant' || !message.images?.length) return message;
-  return { ...message, text: `${message.text}\n[An image is left out: this model cannot see images.]`, images: [] };
 }
 
 /** Tokens were written that are neither text, thinking nor a call. */

@@ -13,9 +13,14 @@ const BAD_REQUEST = /invalid|unrecognized|not (?:supported|found)|template/i;
 /** A model's chat template failed on the request, which servers report as a fault of their own. */
 export const TEMPLATE_FAULT =
   /jinja (?:exception|template)|at row \d+, column \d+|roles must alternate|system role not supported|only supports single tool-calls/i;
+/** OpenAI's refusal of a model, or of tools with reasoning, on chat completions. */
+export const NAMES_RESPONSES = /v1\/responses|responses api/i;
 /** Waiting does not mend these, whatever their status. */
 const LASTING =
   /insufficient_quota|credit balance|out of memory|more system memory|(?:unable|failed) to load|--jinja|does not support/i;
+
+/** Gemini names a wait of seconds for this too. */
+const DAILY_QUOTA = /quotaId\W+\w*PerDay/;
 
 /** The message in any of the shapes that servers give their errors. */
 export function wordsOf(body: unknown): string {
@@ -45,13 +50,25 @@ export function failureOf(server: Server, body: unknown, status?: number, header
   if (code === 401) return new ModelError('refused', `${message}\nCheck its key in Settings, under Models.`);
   const passing = code ? code === 408 || code === 429 || (code >= 500 && code !== 501) : !BAD_REQUEST.test(all);
   if (!passing || LASTING.test(all) || TEMPLATE_FAULT.test(all)) return new ModelError('refused', message);
-  return new ModelError('busy', message, { retryAfterMs: waitOf(headers?.get('retry-after')) });
+  if (DAILY_QUOTA.test(all)) {
+    return new ModelError(
+      'refused',
+      `${message}\nThe quota for today is used up. Choose another model, or try tomorrow.`,
+    );
+  }
+  return new ModelError('busy', message, { retryAfterMs: waitOf(headers?.get('retry-after')) ?? waitInBody(all) });
 }
 
 function waitOf(header: string | null | undefined): number | undefined {
   if (!header) return undefined;
   const ms = /^[\d.]+$/.test(header) ? Number(header) * 1000 : Date.parse(header) - Date.now();
   return ms >= 0 ? ms : undefined;
+}
+
+/** Gemini sends no header, and a page may not be allowed to read one. Its `retryDelay` is rounded down, so a second is added. */
+function waitInBody(body: string): number | undefined {
+  const [, minutes = 0, seconds] = /(?:retryDelay\W+|(?:retry|try again) in )(?:(\d+)m)?([\d.]+)s/i.exec(body) ?? [];
+  return seconds ? Math.ceil(Number(minutes) * 60 + Number(seconds) + 1) * 1000 : undefined;
 }
 
 export const brokeOff = (server: Server): ModelError =>

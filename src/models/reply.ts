@@ -1,23 +1,29 @@
 // Makes what has arrived fit to show while it streams, and into a reply once it is over.
-import type { ModelReply, ModelRequest, RawCall, ReplyProgress } from '../core/model';
+import type { ModelReply, ModelRequest, RawCall, ReplyProgress, Runaway } from '../core/model';
 import { type Arriving, type ArrivingCall, isWhole } from './protocols/adapter';
+import { dropRepeats, watchForRunaway } from './runaway';
 import { objectOr } from './text/literal';
 import { splitReply } from './text/split';
 
 const FRAME_MS = 30;
 
+/** A server with a GPU has begun its reply by then. */
+const SILENCE_MS = 1500;
+
+type Watch = {
+  onProgress(progress: ReplyProgress): void;
+  /** In characters. */
+  thinkingBudget: number;
+  onRunaway(why: Runaway): void;
+  /** The status while nothing has arrived. */
+  whileSilent?: string;
+};
+
 /** Each report reads the whole text again, so reports are spaced out, the more the longer that takes. */
-export function startReply(request: ModelRequest, onProgress: (progress: ReplyProgress) => void) {
+export function startReply(request: ModelRequest, { onProgress, thinkingBudget, onRunaway, whileSilent }: Watch) {
   let timer: ReturnType<typeof setTimeout> | undefined;
   let pause = 0;
-  const report = () => {
-    timer = undefined;
-    const started = performance.now();
-    const { text, thinking, unfinished, calls } = splitReply(reply.text, request, 'streaming');
-    pause = Math.max(FRAME_MS, 20 * (performance.now() - started));
-    const calling = unfinished ?? reply.calls.at(-1)?.name ?? calls.at(-1)?.name;
-    onProgress({ text, thinking: reply.thinking + thinking, calling, status: reply.status });
-  };
+  let silentStatus: string | undefined;
   const reply: Arriving = {
     text: '',
     thinking: '',
@@ -26,7 +32,38 @@ export function startReply(request: ModelRequest, onProgress: (progress: ReplyPr
       timer ??= setTimeout(report, pause);
     },
   };
-  return { reply, stopReporting: () => clearTimeout(timer) };
+  const runawayIn = watchForRunaway(reply, thinkingBudget);
+
+  function report() {
+    timer = undefined;
+    const started = performance.now();
+    const { text, thinking, unfinished, calls } = splitReply(reply.text, request, 'streaming');
+    const calling = unfinished ?? reply.calls.at(-1)?.name ?? calls.at(-1)?.name;
+    const status = reply.status ?? (hasBegun(reply) ? undefined : silentStatus);
+    const progress = { text, thinking: reply.thinking + thinking, calling, status };
+    const runaway = reply.ending ? undefined : runawayIn(progress);
+    pause = Math.max(FRAME_MS, 20 * (performance.now() - started));
+    onProgress(progress);
+    if (runaway) onRunaway(runaway);
+  }
+
+  const silence = setTimeout(() => {
+    silentStatus = whileSilent;
+    if (whileSilent && !hasBegun(reply)) reply.changed();
+  }, SILENCE_MS);
+  const stopReporting = () => {
+    clearTimeout(timer);
+    clearTimeout(silence);
+  };
+  return { reply, stopReporting };
+}
+
+export const hasBegun = ({ text, thinking, calls }: Arriving): boolean => Boolean(text || thinking || calls.length);
+
+/** The reply as far as it had come when Lathe hung up. */
+export function finishRunaway(reply: Arriving, request: ModelRequest, runaway: Runaway): ModelReply {
+  dropRepeats(reply);
+  return { ...finishReply({ ...reply, ending: 'cut', carry: undefined }, request), runaway };
 }
 
 export function finishReply(reply: Arriving, request: ModelRequest): ModelReply {

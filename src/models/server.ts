@@ -18,6 +18,8 @@ export type Listed = {
   /** How its thinking is asked for. */
   thinking?: 'none' | 'switch' | 'levels' | 'budget';
   loaded?: boolean;
+  /** Its server can tell how far it has read a request. */
+  reportsProgress?: boolean;
   /** The server only relays it to a host elsewhere. */
   relayed?: boolean;
   bytes?: number;
@@ -35,10 +37,15 @@ export type ModelSettings = {
   thinking?: 'off' | 'low' | 'medium' | 'high';
   calls?: CallStyle;
   vision?: boolean;
+  /** For the built-in engine: never use the GPU. */
+  cpuOnly?: boolean;
 };
 
 /** Asked of a local server that lets Lathe choose. A 7B model with this window fits a laptop of 16 GB. */
 export const USUAL_WINDOW = 16_384;
+
+/** The most that is used of a hosted model's window unless the person sets more, since each step pays for all that it sends. */
+export const USUAL_HOSTED_WINDOW = 200_000;
 
 export const USUAL_SERVERS: Server[] = [
   { id: 'lmstudio', name: 'LM Studio', protocol: 'lmstudio', url: 'http://localhost:1234' },
@@ -47,8 +54,11 @@ export const USUAL_SERVERS: Server[] = [
 
 export const BUILT_IN: Server = { id: 'built-in', name: 'Built-in engine', protocol: 'built-in', url: '' };
 
+/** Its default port, and the one before build 11521. */
+export const LLAMA_CPP_ADDRESSES = ['http://localhost:9931/v1', 'http://localhost:8080/v1'] as const;
+
 export const PRESETS: Omit<Server, 'id'>[] = [
-  { name: 'llama.cpp', protocol: 'openai', url: 'http://localhost:8080/v1' },
+  { name: 'llama.cpp', protocol: 'openai', url: LLAMA_CPP_ADDRESSES[0] },
   { name: 'vLLM', protocol: 'openai', url: 'http://localhost:8000/v1' },
   ...USUAL_SERVERS,
   { name: 'Anthropic', protocol: 'anthropic', url: 'https://api.anthropic.com' },

@@ -35,3 +35,14 @@ test.each([
   const [model] = await listModels(server, new AbortController().signal);
   expect((await connect({ server, model, settings: { calls } })).info.direct).toBe(direct);
 });
+
+test.each([
+  [{ supports_tools: true, supports_tool_calls: true }, true],
+  [{ supports_tools: true }, true],
+  [{ supports_tools: true, supports_tool_calls: false }, false],
+])("llama.cpp's tools are used only if its template keeps the model's calls: %j", async (chat_template_caps, tools) => {
+  const answers = { '/models': { data: [{ id: 'm', owned_by: 'llamacpp' }] }, '/props': { chat_template_caps } };
+  vi.stubGlobal('fetch', async (url) => Response.json(answers[new URL(url).pathname]));
+  const server = { protocol: 'openai', url: 'http://localhost' };
+  expect(await listModels(server, new AbortController().signal)).toMatchObject([{ tools }]);
+});

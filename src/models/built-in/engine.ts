@@ -4,7 +4,7 @@ import wasm from '@wllama/wllama/esm/wasm/wllama.wasm?url';
 import { messageOf } from '../../core/failure';
 import { ModelError } from '../../core/model';
 import { failureOf } from '../errors';
-import type { Adapter, Target } from '../protocols/adapter';
+import { type Adapter, type Target, thinkingLevelOf } from '../protocols/adapter';
 import { chunkReader } from '../protocols/chat-reply';
 import { chatRequest } from '../protocols/chat-request';
 import { bytesOf } from './files';
@@ -13,11 +13,18 @@ import { grammarFor } from './grammar';
 /** The engine has 4 GB for the weights and the window together. */
 const USUAL_WINDOW = 8192;
 const IDLE_MS = 15 * 60_000;
+/** A request that fails with these was sound. */
+const COMPUTE_FAULT = /compute error|gpu|device|alloc/i;
 const OUT_OF_MEMORY = /alloc|memory|\bOOM\b|out of bounds/i;
 
 /** One at a time, since each takes gigabytes. */
 let running: { name: string; key: string; engine: Wllama; ready: Promise<void>; complaints: string[] } | undefined;
 let idle: ReturnType<typeof setTimeout> | undefined;
+
+/** The models, each with its window, that failed on the GPU since the page was loaded. */
+const failedOnGpu = new Set<string>();
+
+const hasGpu = async () => Boolean(await navigator.gpu?.requestAdapter());
 
 /** With a `name`, only if that is the model in memory. */
 export function unload(name?: string): void {
@@ -31,8 +38,8 @@ export async function fetchEngine(): Promise<void> {
   await (await fetch(wasm)).blob();
 }
 
-function load({ name, bytes }: Target['model'], window: number) {
-  const key = `${name} ${bytes} ${window}`;
+function load({ name, bytes }: Target['model'], window: number, cpuOnly: boolean) {
+  const key = `${name} ${bytes} ${window} ${cpuOnly}`;
   if (running?.key === key) return running;
   unload();
   const complaints: string[] = [];
@@ -47,6 +54,7 @@ function load({ name, bytes }: Target['model'], window: number) {
   const ready = bytesOf(name).then((file) =>
     engine.loadModel([file], {
       n_ctx: window,
+      n_gpu_layers: cpuOnly ? 0 : undefined,
       n_parallel: 1,
       n_batch: 256,
       jinja: true,
@@ -64,6 +72,8 @@ export function builtIn({ server, model, settings }: Target): Adapter {
   const window = Math.min(settings.window ?? USUAL_WINDOW, model.largestWindow ?? USUAL_WINDOW);
   const style = { protocol: `built-in ${model.name}`, alternates: true };
 
+  const fit = `${model.name} ${window}`;
+
   function whyItFailed(error: unknown, complaints: string[]): ModelError {
     const words = [...complaints.filter((line) => /error|fail/i.test(line)).slice(0, 1), messageOf(error)].join(' ');
     if (OUT_OF_MEMORY.test(words)) {
@@ -78,13 +88,15 @@ export function builtIn({ server, model, settings }: Target): Adapter {
     );
   }
 
-  return {
+  const adapter: Adapter = {
     window,
     tools: model.tools ?? false,
     vision: false,
     howToRaiseWindow: 'Raise "Context window" in Settings, under Models, or use a model server.',
 
-    async stream({ request, taught, signal, reply }) {
+    async stream(exchange) {
+      const { request, taught, signal, reply } = exchange;
+      const cpuOnly = Boolean(settings.cpuOnly) || failedOnGpu.has(fit);
       clearTimeout(idle);
       const say = (status?: string) => {
         reply.status = status;
@@ -92,10 +104,11 @@ export function builtIn({ server, model, settings }: Target): Adapter {
       };
       // The engine looks at the signal only between batches, which can be many seconds apart.
       const stopped = new Promise<never>((_, reject) => signal.addEventListener('abort', () => reject(signal.reason)));
-      const { engine, ready, complaints } = load(model, window);
+      const { engine, ready, complaints } = load(model, window, cpuOnly);
       const read = chunkReader(reply, style.protocol);
       try {
-        if (!engine.isModelLoaded()) say('Loading the model');
+        if (!engine.isModelLoaded())
+          say(failedOnGpu.has(fit) ? 'The GPU could not run the model. Loading it on the CPU' : 'Loading the model');
         await Promise.race([ready, stopped]);
         const answered = engine.createChatCompletion({
           ...(chatRequest(request, style) as ChatCompletionParams),
@@ -103,28 +116,34 @@ export function builtIn({ server, model, settings }: Target): Adapter {
           grammar: taught && grammarFor(taught),
           temperature: request.temperature ?? 0.3,
           max_tokens: request.longestReply,
-          chat_template_kwargs: { enable_thinking: (settings.thinking ?? 'off') !== 'off' },
+          chat_template_kwargs: { enable_thinking: (thinkingLevelOf(settings, request) ?? 'off') !== 'off' },
           cache_prompt: true,
           return_progress: true,
           abortSignal: signal,
           stream: true,
           onData(chunk) {
-            const { processed = 0, total = 0 } = chunk.prompt_progress ?? {};
-            say(processed < total ? `Reading the request, ${Math.floor((100 * processed) / total)}%` : undefined);
+            reply.status = undefined;
             const { cache_n = 0, prompt_n = 0, predicted_n = 0 } = chunk.timings ?? {};
-            if (prompt_n) reply.usage = { input: cache_n + prompt_n, output: predicted_n };
+            if (prompt_n) reply.usage = { input: cache_n + prompt_n, output: predicted_n, cached: cache_n };
             read(chunk);
           },
         });
         await Promise.race([answered, stopped]);
       } catch (error) {
         signal.throwIfAborted();
-        if ((error as { type?: string }).type === 'inference_error') throw failureOf(server, messageOf(error));
+        const isRefusal = (error as { type?: string }).type === 'inference_error';
+        if (isRefusal && !COMPUTE_FAULT.test(messageOf(error))) throw failureOf(server, messageOf(error));
         unload();
-        throw whyItFailed(error, complaints);
+        // WebGPU does not tell how much memory there is, so trying is the only way to know.
+        if (cpuOnly || !(await hasGpu())) throw whyItFailed(error, complaints);
+        failedOnGpu.add(fit);
+        Object.assign(reply, { text: '', thinking: '', calls: [] });
+        await adapter.stream(exchange);
       } finally {
+        clearTimeout(idle);
         idle = setTimeout(unload, IDLE_MS);
       }
     },
   };
+  return adapter;
 }

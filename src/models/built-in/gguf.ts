@@ -34,11 +34,13 @@ export async function describeModel(name: string, file: Blob): Promise<Listed> {
       `${name} is not a model that can chat (its kind is ${architecture}). Choose an instruction model.`,
     );
   }
+  const template = String(facts.get('tokenizer.chat_template'));
   return {
     name,
     bytes: file.size,
     largestWindow: Number(facts.get(`${architecture}.context_length`)) || undefined,
-    tools: /\btools\b/.test(String(facts.get('tokenizer.chat_template'))),
+    // A template that does not write out `tool_calls` would drop the model's own calls from the history.
+    tools: /\btools\b/.test(template) && /\btool_calls\b/.test(template),
   };
 }
 

@@ -1,5 +1,5 @@
 // What a protocol has to provide. All that protocols share is in connect.ts.
-import type { Carry, ModelRequest, Usage } from '../../core/model';
+import type { Carry, Image, ModelRequest, Usage } from '../../core/model';
 import { fetchOptions } from '../http';
 import type { Listed, ModelSettings, Server } from '../server';
 
@@ -36,12 +36,23 @@ export type Adapter = {
   /** Where the adapter knows better than the list of models. */
   parameters?: number;
   tools: boolean;
+  /** The most tools that a request may have, where that is known beforehand. */
+  mostTools?: number;
   vision: boolean;
   howToRaiseWindow: string;
   stream(exchange: Exchange): Promise<void>;
   /** Given a refusal, leaves out of later requests what it objects to. False if there is nothing to leave out. */
   adapt?(refusal: string): boolean;
 };
+
+/** The part of an adapter that differs where one server has two APIs. */
+export type Dialect = Required<Pick<Adapter, 'stream' | 'adapt'>>;
+
+/** Undefined leaves it to the model. */
+export const thinkingLevelOf = (settings: ModelSettings, request: ModelRequest): ModelSettings['thinking'] =>
+  request.withoutThinking ? 'off' : settings.thinking;
+
+export const addressOf = ({ mediaType, data }: Image): string => `data:${mediaType};base64,${data}`;
 
 /** Whether Lathe may choose the form in which tools are offered. The direct way says nothing about that. */
 export const choosesCallForm = ({ calls }: ModelSettings): boolean => !calls || calls === 'direct';

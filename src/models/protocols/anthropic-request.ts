@@ -58,8 +58,14 @@ function toBlocks(message: PromptMessage, protocol: string): Block[] {
       input,
     }),
   );
-  if (message.carry?.protocol !== protocol || !calls.length) return [...textBlocks(message.text), ...calls];
-  const kept = (message.carry.data as Kept[]).flatMap((block): Block[] => {
+  if (message.carry?.protocol !== protocol) return [...textBlocks(message.text), ...calls];
+  const blocks = message.carry.data as Kept[];
+  // An answer's thinking goes back too: a block that is missing between two others spoils all after it.
+  if (!calls.length) {
+    const thoughts = blocks.filter((block) => block.type === 'thinking' || block.type === 'redacted_thinking');
+    return message.text.trim() ? [...thoughts, ...textBlocks(message.text)] : [];
+  }
+  const kept = blocks.flatMap((block): Block[] => {
     if (block.type === 'call') return calls.splice(0, 1);
     return block.type === 'text' ? textBlocks(block.text) : [block];
   });

@@ -2,8 +2,18 @@
 import Anthropic, { APIError } from '@anthropic-ai/sdk';
 import { ModelError, type ModelRequest } from '../../core/model';
 import { failureOf } from '../errors';
+import { USUAL_HOSTED_WINDOW } from '../server';
+import { isAboutStaleThinking } from '../stale-thinking';
 import { asText } from '../text/lesson';
-import { type Adapter, type Arriving, type ArrivingCall, asFunction, clientOptions, type Target } from './adapter';
+import {
+  type Adapter,
+  type Arriving,
+  type ArrivingCall,
+  asFunction,
+  clientOptions,
+  type Target,
+  thinkingLevelOf,
+} from './adapter';
 import { CACHED, type Kept, toMessages } from './anthropic-request';
 
 /** Only older models take a temperature, so the package has no type for it. */
@@ -11,17 +21,21 @@ type Sampling = Pick<Anthropic.MessageCreateParams, 'thinking' | 'output_config'
 
 const BUDGETS = { low: 2048, medium: 8192, high: 16_384 };
 const USUAL_REPLY = 32_000;
+const BINDING_BETA = 'thinking-binding-controls-2026-08-01';
+const DROP_MISMATCHED = { block_binding: { prefix_mismatch_behavior: 'drop_block' } };
 
 export function anthropic({ server, model, settings }: Target): Adapter {
   const client = new Anthropic(clientOptions(server));
   const protocol = `anthropic ${model.name}`;
   const replyLimit = (wanted?: number) => Math.min(wanted ?? USUAL_REPLY, model.longestReply ?? wanted ?? 8192);
-  let level = settings.thinking;
+  let takesLevels = true;
   let takesTemperature = true;
-  let sendsThinkingBack = true;
+  /** When `wanted`, the server drops thinking whose conversation has changed since, as by a compaction or another set of tools. */
+  let dropping: 'unasked' | 'wanted' | 'refused' = 'unasked';
 
   function thinkingFor(request: ModelRequest, messages: Anthropic.MessageParam[]): Sampling {
     const temperature = takesTemperature ? request.temperature : undefined;
+    const level = takesLevels ? thinkingLevelOf(settings, request) : undefined;
     if (!level || model.thinking === 'none') return { temperature };
     if (level === 'off') return { temperature, thinking: { type: 'disabled' } };
     if (model.thinking === 'levels')
@@ -39,7 +53,7 @@ export function anthropic({ server, model, settings }: Target): Adapter {
   }
 
   return {
-    window: Math.min(settings.window ?? 200_000, model.window ?? Number.POSITIVE_INFINITY),
+    window: Math.min(settings.window ?? USUAL_HOSTED_WINDOW, model.window ?? Number.POSITIVE_INFINITY),
     longestReply: replyLimit(settings.longestReply),
     tools: true,
     vision: model.vision ?? true,
@@ -48,7 +62,10 @@ export function anthropic({ server, model, settings }: Target): Adapter {
     async stream({ request: given, signal, reply }) {
       // Calls in the history are refused when no tools are defined.
       const request = given.tools.length ? given : asText(given);
-      const messages = toMessages(request.messages, sendsThinkingBack ? protocol : '');
+      const messages = toMessages(request.messages, protocol);
+      const sampling = thinkingFor(request, messages);
+      const binds = dropping === 'wanted' && sampling.thinking?.type !== 'disabled';
+      if (binds) sampling.thinking = { type: 'adaptive', ...sampling.thinking, ...DROP_MISMATCHED };
       const tools = request.tools
         .map(asFunction)
         .map(({ parameters, ...tool }) => ({ ...tool, input_schema: parameters as Anthropic.Tool.InputSchema }));
@@ -60,10 +77,10 @@ export function anthropic({ server, model, settings }: Target): Adapter {
             system: request.system ? [{ type: 'text', text: request.system, ...CACHED }] : undefined,
             tools: tools.length ? tools : undefined,
             messages,
-            ...thinkingFor(request, messages),
+            ...sampling,
             stream: true,
           },
-          { signal },
+          { signal, headers: binds ? { 'anthropic-beta': BINDING_BETA } : undefined },
         );
         await readEvents(events, reply, protocol);
       } catch (error) {
@@ -74,9 +91,10 @@ export function anthropic({ server, model, settings }: Target): Adapter {
 
     adapt(refusal) {
       if (takesTemperature && refusal.includes('temperature')) takesTemperature = false;
-      else if (sendsThinkingBack && /signature|thinking.{0,40}cannot be modified/.test(refusal))
-        sendsThinkingBack = false;
-      else if (level && /thinking|effort/.test(refusal)) level = undefined;
+      else if (dropping === 'unasked' && refusal.includes('prefix_mismatch_behavior')) dropping = 'wanted';
+      else if (dropping === 'wanted' && /block_binding: |anthropic-beta`? header\.?$/.test(refusal))
+        dropping = 'refused';
+      else if (takesLevels && /thinking|effort/.test(refusal) && !isAboutStaleThinking(refusal)) takesLevels = false;
       else return false;
       return true;
     },
@@ -87,11 +105,12 @@ export function anthropic({ server, model, settings }: Target): Adapter {
 async function readEvents(events: AsyncIterable<Anthropic.RawMessageStreamEvent>, reply: Arriving, protocol: string) {
   const blocks = new Map<number, Kept>();
   const calls = new Map<number, ArrivingCall>();
-  let input = 0;
+  let [input, cached] = [0, 0];
   for await (const event of events) {
     if (event.type === 'message_start') {
       const { input_tokens, cache_creation_input_tokens, cache_read_input_tokens } = event.message.usage;
-      input = input_tokens + (cache_creation_input_tokens ?? 0) + (cache_read_input_tokens ?? 0);
+      cached = cache_read_input_tokens ?? 0;
+      input = input_tokens + (cache_creation_input_tokens ?? 0) + cached;
     } else if (event.type === 'content_block_start') {
       const { index, content_block: block } = event;
       if (block.type === 'thinking' || block.type === 'redacted_thinking') blocks.set(index, { ...block });
@@ -119,7 +138,7 @@ async function readEvents(events: AsyncIterable<Anthropic.RawMessageStreamEvent>
       if (reason === 'refusal')
         throw new ModelError('refused', `The model declined to answer. ${details?.explanation ?? ''}`.trim());
       reply.ending = ['end_turn', 'tool_use', 'stop_sequence'].includes(reason) ? 'whole' : 'cut';
-      reply.usage = { input, output: event.usage.output_tokens };
+      reply.usage = { input, output: event.usage.output_tokens, cached };
     }
     reply.changed();
   }

@@ -1,5 +1,5 @@
 // Joins the chunks of a chat completion, in all the shapes that compatible servers give them.
-import { ModelError } from '../../core/model';
+import { ModelError, type Usage } from '../../core/model';
 import { type Arriving, type ArrivingCall, isWhole } from './adapter';
 import type { ChatCarry } from './chat-request';
 
@@ -21,12 +21,39 @@ type Delta = {
 /** A reply that was not streamed is one chunk, with `message` for `delta`. */
 export type Chunk = {
   choices?: { delta?: Delta; message?: Delta; finish_reason?: string | null }[] | null;
-  usage?: { prompt_tokens?: number; completion_tokens?: number } | null;
+  usage?: {
+    prompt_tokens?: number;
+    completion_tokens?: number;
+    prompt_tokens_details?: { cached_tokens?: number } | null;
+    /** DeepSeek's name for it. */
+    prompt_cache_hit_tokens?: number;
+    /** OpenRouter's. With the person's own key for the provider, `cost` is only OpenRouter's fee. */
+    cost?: unknown;
+    is_byok?: boolean;
+    cost_details?: { upstream_inference_cost?: number | null } | null;
+  } | null;
+  /** llama.cpp's, in tokens. */
+  prompt_progress?: { total?: number; cache?: number; processed?: number };
 };
 
 const BROKEN_OFF = ['error', 'abort', 'insufficient_system_resource'];
 
 const textOf = (parts: Part[] = []) => parts.map(({ text }) => text ?? '').join('');
+
+function usageOf(usage: NonNullable<Chunk['usage']>): Usage {
+  const upstream = usage.is_byok ? (usage.cost_details?.upstream_inference_cost ?? 0) : 0;
+  return {
+    input: usage.prompt_tokens ?? 0,
+    output: usage.completion_tokens ?? 0,
+    cached: usage.prompt_tokens_details?.cached_tokens ?? usage.prompt_cache_hit_tokens,
+    cost: typeof usage.cost === 'number' ? usage.cost + upstream : undefined,
+  };
+}
+
+function readingStatus({ total = 0, cache = 0, processed = 0 }: NonNullable<Chunk['prompt_progress']>) {
+  const share = Math.max(0, processed - cache) / (total - cache);
+  return processed < total ? `Reading the request, ${Math.floor(100 * share)}%` : undefined;
+}
 
 export function chunkReader(reply: Arriving, protocol: string): (chunk: Chunk) => void {
   const byIndex = new Map<number, ArrivingCall>();
@@ -63,7 +90,7 @@ export function chunkReader(reply: Arriving, protocol: string): (chunk: Chunk) =
     else Object.assign(last, detail, { [key]: (last[key] ?? '') + (detail[key] ?? '') });
   }
 
-  return ({ choices, usage }) => {
+  return ({ choices, usage, prompt_progress: progress }) => {
     const { message, delta = message, finish_reason: reason } = choices?.[0] ?? {};
     const { content, refusal, reasoning, reasoning_content, reasoning_details, tool_calls, function_call } =
       delta ?? {};
@@ -76,11 +103,12 @@ export function chunkReader(reply: Arriving, protocol: string): (chunk: Chunk) =
     reasoning_details?.forEach(addDetail);
     if (tool_calls?.length) tool_calls.forEach(addPiece);
     else if (function_call?.name || function_call?.arguments) addPiece({ function: function_call });
-    if (usage?.prompt_tokens) reply.usage = { input: usage.prompt_tokens, output: usage.completion_tokens ?? 0 };
+    if (usage?.prompt_tokens) reply.usage = usageOf(usage);
+    if (progress) reply.status = readingStatus(progress);
     if (reason === 'content_filter') throw new ModelError('refused', "The server's content filter stopped the reply.");
     if (reason && !BROKEN_OFF.includes(reason)) reply.ending = /length|max_tokens/i.test(reason) ? 'cut' : 'whole';
     const extras = reply.ending && reply.calls.map(({ extra }) => extra);
-    if (extras?.length && (thinkingField || details.length || extras.some(Boolean))) {
+    if (extras && (details.length || (extras.length && (thinkingField || extras.some(Boolean))))) {
       const data: ChatCarry = { thinkingField, details: details.length ? details : undefined, extras };
       reply.carry = { protocol, data };
     }

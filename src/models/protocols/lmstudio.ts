@@ -1,9 +1,10 @@
 // LM Studio: chat completions, in the window that the model is really loaded with.
+
+import { untilAborted } from '../../core/abort';
 import { ModelError } from '../../core/model';
-import { listModels } from '../catalogue';
-import { send } from '../http';
 import { USUAL_WINDOW } from '../server';
 import type { Adapter, Target } from './adapter';
+import { loadModel, markUsed } from './lmstudio-memory';
 import { openAi } from './openai';
 
 /** What LM Studio loads a model with when it is not told. */
@@ -23,9 +24,7 @@ export function lmStudio({ server, model, settings }: Target): Adapter {
         const { reply, signal } = exchange;
         reply.status = 'Loading the model';
         reply.changed();
-        // If this fails, as it does before version 0.4, the chat request loads the model.
-        await (await send(server, '/api/v1/models/load', signal, { model: model.name, context_length: wanted })).text();
-        const now = (await listModels(server, signal))?.find(({ name }) => name === model.name);
+        const now = await untilAborted(loadModel(server, model.name, wanted, signal), signal);
         loaded = true;
         reply.status = undefined;
         reply.changed();
@@ -35,6 +34,7 @@ export function lmStudio({ server, model, settings }: Target): Adapter {
           throw new ModelError('overflow', message, { window: adapter.window });
         }
       }
+      await markUsed(server, model.name);
       await chat.stream(exchange);
     },
   };

@@ -1,10 +1,10 @@
 // Ollama's own API, the only one of its two that takes a window and can be told not to truncate.
-import { ModelError, type PromptMessage } from '../../core/model';
+import { ModelError, type ModelRequest, type PromptMessage } from '../../core/model';
 import { failureOf } from '../errors';
 import { bodyOf, jsonLines, send } from '../http';
 import { type Server, USUAL_WINDOW } from '../server';
 import { RESULT_TAG } from '../text/lesson';
-import { type Adapter, asFunction, type Target } from './adapter';
+import { type Adapter, asFunction, type Target, thinkingLevelOf } from './adapter';
 
 type Shown = { capabilities?: string[]; parameters?: string; model_info?: Record<string, unknown> };
 
@@ -32,9 +32,15 @@ export async function ollama({ server, model, settings }: Target): Promise<Adapt
   const inModelfile = Number(/^num_ctx\s+(\d+)/m.exec(parameters)?.[1] ?? 0);
   const usual = model.relayed ? 131_072 : Math.max(inModelfile, USUAL_WINDOW);
   const window = Math.min(trained, settings.window ?? usual);
-  const level = capabilities.includes('thinking') ? settings.thinking : undefined;
-  const takesLevels = /gpt-?oss/.test(`${facts['general.architecture']} ${model.name}`);
-  const think = level && (takesLevels ? level.replace('off', 'low') : level !== 'off');
+  const alwaysThinks = /gpt-?oss/.test(`${facts['general.architecture']} ${model.name}`);
+  /** Older versions take levels only for gpt-oss. */
+  let takesLevels = true;
+
+  function thinkFor(request: ModelRequest) {
+    const level = capabilities.includes('thinking') ? thinkingLevelOf(settings, request) : undefined;
+    if (level === 'off') return alwaysThinks ? 'low' : false;
+    return level && (takesLevels ? level : true);
+  }
 
   return {
     window,
@@ -53,7 +59,7 @@ export async function ollama({ server, model, settings }: Target): Promise<Adapt
           ? request.tools.map((tool) => ({ type: 'function', function: asFunction(tool) }))
           : undefined,
         stream: true,
-        think,
+        think: thinkFor(request),
         truncate: false,
         shift: false,
         keep_alive: KEEP_ALIVE,
@@ -78,6 +84,12 @@ export async function ollama({ server, model, settings }: Target): Promise<Adapt
         if (prompt_eval_count) reply.usage = { input: prompt_eval_count, output: eval_count ?? 0 };
         reply.changed();
       }
+    },
+
+    adapt(refusal) {
+      if (!takesLevels || !/think(?:ing)? value|\.think of type bool/i.test(refusal)) return false;
+      takesLevels = false;
+      return true;
     },
   };
 }

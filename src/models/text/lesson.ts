@@ -37,6 +37,8 @@ function describeTool({ name, description, parameters: { properties = {}, requir
   return `- ${name}(${list.join(', ')}): ${description}${notes.join(';')}`;
 }
 
+export const lessonFor = (tools: ToolSpec[]): string => [LESSON, ...tools.map(describeTool)].join('\n');
+
 /** The same request with no tools, calls or results but in its text. The roles alternate, as strict templates demand. */
 export function asText(request: ModelRequest): ModelRequest {
   const messages = request.messages.map((message): PromptMessage => {
@@ -46,7 +48,7 @@ export function asText(request: ModelRequest): ModelRequest {
     }
     return { role: 'assistant', text: [message.text, ...message.calls.map(writeCall)].join('\n').trim(), calls: [] };
   });
-  const lesson = request.tools.length ? `\n\n${[LESSON, ...request.tools.map(describeTool)].join('\n')}` : '';
+  const lesson = request.tools.length ? `\n\n${lessonFor(request.tools)}` : '';
   return { ...request, system: request.system + lesson, messages: alternating(messages), tools: [] };
 }
 

@@ -127,6 +127,14 @@ test.each([
   `Write \`<tool_call>${call.replaceAll('`', '')}</tool_call>\` to make a file.`,
   `Models write <tool_call>${call}</tool_call> when they want a file.`,
   'Calls go inside a <tool_call> tag, and thoughts in a <think> tag.',
+  'It only looks for "<think>" at the start. Trim the reply first.',
+  'It only looks for "</think>" at the end. Trim the reply first.',
+  'Qwen puts it between <think> and </think> before the answer.',
+  'Two tags matter: <think>, which opens it, and **</think>**, which closes it.',
+  'The reply is "<think>...</think>Hello", so strip that.',
+  'Two things:\n- <thinking> tags are dropped\n- the rest is kept',
+  'The cause is simple.\n<think> tags are never stripped.',
+  '它只检查<think>标签。先去掉空格。',
   `> ${WRITTEN['Hermes with no closing tag']}`,
   `\`\`\`json\n${call}\n\`\`\`\nThat would make the file.`,
   `You could send:\n\`\`\`json\n${call}\n\`\`\``,
@@ -242,4 +250,13 @@ test('the tags that end a call may stand in a value that is closed', () => {
   const content = 'A call ends in\n</function>\n</tool_call>\nand then stops.';
   const text = `<tool_call>\n<function=write_file>\n<parameter=content>\n${content}\n</parameter>\n</function>\n</tool_call>`;
   expect(split(text).calls.map((made) => made.arguments)).toEqual([{ content }]);
+});
+
+test.each([
+  ['<think>It ends at "</think>", I guess.</think>Yes.', 'It ends at "</think>", I guess.', 'Yes.'],
+  ['Let me see. <think>\nHm.\n</think>Yes.', 'Hm.', 'Let me see. Yes.'],
+  ['<think>It is *so*</think>**Yes.**', 'It is *so*', '**Yes.**'],
+  ['Hm.</think>Strip "<think>" first.', 'Hm.', 'Strip "<think>" first.'],
+])('thinking is told from a quoted tag in %j', (written, thinking, text) => {
+  expect(split(written)).toMatchObject({ thinking, text });
 });

@@ -6,6 +6,7 @@ import { isExample } from './examples';
 import { FORMATS, WRAPPER } from './formats';
 import type { WrittenCall } from './reading';
 import { type Rules, readRun } from './run';
+import { isQuoted, opensThinking } from './think-tags';
 
 export type Split = {
   text: string;
@@ -60,8 +61,15 @@ export function splitReply(written: string, request: Pick<ModelRequest, 'tools' 
   /** The prose since the last call. */
   let lead = '';
   let exampleEnd = -1;
+  /** The prose has named an opening tag, so a closing one is its partner. */
+  let namesThinking = false;
   const inSentence = () => /[\p{L},] $/u.test(lead.slice(-3));
-  const lastThinkingEnd = [...written.matchAll(new RegExp(THINKING_END))].at(-1)?.index ?? -1;
+  const thinkingEnds = [...written.matchAll(new RegExp(THINKING_END))].filter((end) => !isQuoted(written, end));
+  let nextEnd = 0;
+  const endAfter = (at: number) => {
+    while ((thinkingEnds[nextEnd]?.index ?? at) < at) nextEnd++;
+    return thinkingEnds[nextEnd];
+  };
   const keep = (end: number) => {
     const prose = written.slice(cursor.at, end);
     split.text += prose;
@@ -72,17 +80,23 @@ export function splitReply(written: string, request: Pick<ModelRequest, 'tools' 
   for (let found = cursor.peek(LANDMARK); found; found = cursor.peek(LANDMARK)) {
     keep(found.index);
     if (cursor.take(CONTROL)) continue;
+    const opening = cursor.peek(THINKING);
+    const end = endAfter(cursor.at);
     if (split.calls.length && cursor.peek(INVENTED_RESULT)) cursor.at = written.length;
-    else if (cursor.peek(THINKING) && (!inSentence() || cursor.at < lastThinkingEnd)) {
-      cursor.take(THINKING);
-      const start = cursor.at;
-      const end = cursor.take(THINKING_END)?.index;
-      split.thinking += written.slice(start, end);
-      if (end === undefined) cursor.at = written.length;
-    } else if (!split.thinking && !inSentence() && cursor.take(LONE_THINKING_END)) {
+    else if (opening && opensThinking(written, opening, lead, end)) {
+      split.thinking += written.slice(cursor.at + opening[0].length, end?.index);
+      cursor.at = end ? end.index + end[0].length : written.length;
+    } else if (
+      !split.thinking &&
+      !namesThinking &&
+      end?.index === cursor.at &&
+      !inSentence() &&
+      cursor.take(LONE_THINKING_END)
+    ) {
       Object.assign(split, { text: '', thinking: written.slice(0, found.index), calls: [] });
       lead = '';
     } else {
+      namesThinking ||= Boolean(opening);
       const run = request.tools.length && cursor.peek(CALL_START) ? readRun(written, cursor.at, rules) : undefined;
       if (!run || (!run.calls.length && run.unfinished === undefined)) {
         keep(Math.max(endOfCode(written, cursor.at), run?.end ?? 0, cursor.at + 1));

@@ -2,6 +2,7 @@
 import { useEffect, useState } from 'react';
 import { formatCount } from '../../core/format';
 import type { ModelInfo } from '../../core/model';
+import { BUILT_IN } from '../../store/models/built-in';
 import { connectModel, useModels } from '../../store/models/models';
 import { type Choice, keyOf, serverOf, tune, useModelSettings } from '../../store/models/settings';
 import { Select, TextField } from '../kit/fields';
@@ -26,6 +27,11 @@ const IMAGES = [
   { value: '', label: 'Automatic' },
   { value: 'true', label: 'Send' },
   { value: 'false', label: 'Leave out' },
+] as const;
+
+const PROCESSORS = [
+  { value: '', label: 'The GPU, if the model fits' },
+  { value: 'cpu', label: 'The CPU only' },
 ] as const;
 
 export function Tuning({ choice }: { choice: Choice }) {
@@ -82,6 +88,14 @@ export function Tuning({ choice }: { choice: Choice }) {
         value={settings?.calls ?? ''}
         onChange={(value) => tune(choice, { calls: value || undefined })}
       />
+      {choice.serverId === BUILT_IN.id && (
+        <Select
+          label="Runs on"
+          options={PROCESSORS}
+          value={settings?.cpuOnly ? 'cpu' : ''}
+          onChange={(value) => tune(choice, { cpuOnly: value ? true : undefined })}
+        />
+      )}
       {protocol && (
         <Select
           label="Images"
