@@ -31,6 +31,8 @@ export type ModelRequest = {
   longestReply?: number;
   /** Asks a local model for as little thinking as it allows, whatever the person has set. */
   withoutThinking?: boolean;
+  /** The reply will mostly repeat the request, so a local server's penalty on repeats is turned off. */
+  copies?: boolean;
 };
 
 /** In tokens. `cached` is the part of `input` that came from the server's cache, and `cost` is in US dollars. */

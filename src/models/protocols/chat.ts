@@ -45,6 +45,7 @@ export function chatCompletions({ server, model, settings }: Target): Dialect {
       stream_options: { include_usage: true },
       return_progress: model.reportsProgress,
       temperature: request.temperature,
+      repeat_penalty: local && request.copies ? 1 : undefined,
       reasoning_effort: thinking === 'off' ? 'none' : thinking,
       chat_template_kwargs: local && thinking ? { enable_thinking: thinking !== 'off' } : undefined,
     };

@@ -67,6 +67,7 @@ export async function ollama({ server, model, settings }: Target): Promise<Adapt
           num_ctx: window,
           num_predict: request.longestReply,
           temperature: request.temperature,
+          repeat_penalty: request.copies ? 1 : undefined,
           // A list in the request replaces the model's own.
           stop: taught && [...stopsOf(parameters), RESULT_TAG],
         },
