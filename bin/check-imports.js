@@ -11,7 +11,8 @@ const MAY_IMPORT = {
   executor: ['core', 'workspace', 'tools'],
   models: ['core', 'storage'],
   agent: ['core'],
-  store: ['core', 'storage', 'workspace', 'runtimes', 'tools', 'executor', 'models', 'agent'],
+  conversation: ['core', 'agent'],
+  store: ['core', 'storage', 'workspace', 'runtimes', 'tools', 'executor', 'models', 'agent', 'conversation'],
   ui: ['store', 'core'],
 };
 
@@ -32,8 +33,8 @@ for (const name of fs.readdirSync('src', { recursive: true }).map((found) => fou
       faults.push(`src/${name}: ${layer} may not import ${target}`);
     }
   }
-  if (layer === 'agent' && /from 'react|\b(document|navigator)\./.test(source)) {
-    faults.push(`src/${name}: the agent uses neither React nor the DOM`);
+  if (['agent', 'conversation'].includes(layer) && /from '(react|zustand)|\b(document|navigator)\./.test(source)) {
+    faults.push(`src/${name}: ${layer} uses neither React, Zustand nor the DOM`);
   }
   if (CHANGES_DISK.test(source) && !MAY_CHANGE_DISK.some((allowed) => name.startsWith(allowed))) {
     faults.push(`src/${name}: only the writer may change the disk`);

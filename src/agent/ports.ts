@@ -1,5 +1,5 @@
 // All that a turn needs of the rest of the app.
-import type { Call, Message, UserMessage } from '../core/chat';
+import type { CallUpdate, Message, UserMessage } from '../core/chat';
 import type { Model, RawCall, ReplyProgress } from '../core/model';
 import type { Mode, Rules, Timing } from '../core/modes';
 import type { Proposal } from '../core/proposal';
@@ -10,7 +10,7 @@ export interface Transcript {
   messages(): readonly Message[];
   /** Returns its index. */
   add(message: Message): number;
-  updateCall(index: number, callId: string, change: Partial<Call>): void;
+  updateCall(index: number, callId: string, update: CallUpdate): void;
 }
 
 export interface Tools {

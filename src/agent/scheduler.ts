@@ -1,9 +1,10 @@
 // Runs one reply's calls: neighbouring reads together, changes in order, each with a deadline and exactly one outcome.
 
 import { untilAborted } from '../core/abort';
-import type { Call } from '../core/chat';
+import type { CallProgress, CallUpdate } from '../core/chat';
 import { Failure, toFailure } from '../core/failure';
 import { mapParallel } from '../core/parallel';
+import type { CardQuestion } from '../core/question';
 import { outsideGit } from '../core/review/items';
 import type { CallOutcome, Preparation, PreparedCall, RunOptions } from '../core/tool';
 import { checkAllowed, questionFor, readOnlyReason } from './gate';
@@ -15,7 +16,13 @@ const MOST_AT_ONCE = 8;
 type Slot = { id: string; index: number; preparation: Preparation };
 
 /** A call that has not ended. Its clock stands still while the person is being asked. */
-type Live = { index: number; controller: AbortController; questions: number; restartClock?(): void };
+type Live = {
+  index: number;
+  controller: AbortController;
+  questions: number;
+  startedAt?: number;
+  restartClock?(): void;
+};
 
 const onlyReads = ({ preparation }: Slot) =>
   !('call' in preparation) ||
@@ -42,15 +49,22 @@ export class Scheduler {
       .get(callId)
       ?.controller.abort(new Failure('cancelled', 'The user stopped this call. It changed nothing.'));
 
+  /** The index of a running call's reply, and the signal that fires when the call is cancelled. */
+  placeOf(callId: string): { index: number; signal: AbortSignal } | undefined {
+    const live = this.#live.get(callId);
+    return live && { index: live.index, signal: live.controller.signal };
+  }
+
   /** Runs a question that belongs to a call. `ask` must withdraw it when the signal fires. */
-  async whileAsking<T>(callId: string, ask: (signal: AbortSignal) => Promise<T>): Promise<T> {
+  async whileAsking<T>(callId: string, ask: (signal: AbortSignal) => Promise<T>, inCard?: CardQuestion): Promise<T> {
     const live = this.#live.get(callId);
     if (!live) return ask(new AbortController().signal);
     const mark = (change: number) => {
       live.questions += change;
       if (!this.#live.has(callId)) return;
       live.restartClock?.();
-      this.ports.chat.updateCall(live.index, callId, { state: live.questions ? 'asking' : 'running' });
+      const running = { state: 'running', startedAt: live.startedAt ?? Date.now() } as const;
+      this.ports.chat.updateCall(live.index, callId, live.questions ? { state: 'asking', question: inCard } : running);
     };
     mark(1);
     try {
@@ -67,7 +81,7 @@ export class Scheduler {
     this.ports.chat.updateCall(slot.index, slot.id, ending);
   }
 
-  async #attempt(slot: Slot, live: Live, options: RunOptions): Promise<Partial<Call>> {
+  async #attempt(slot: Slot, live: Live, options: RunOptions): Promise<CallUpdate> {
     const { id, index, preparation } = slot;
     const { chat, tools, draft, settings, ask } = this.ports;
     const { signal } = live.controller;
@@ -92,6 +106,7 @@ export class Scheduler {
     }
 
     const startedAt = Date.now();
+    live.startedAt = startedAt;
     chat.updateCall(index, id, { state: 'running', startedAt, confirmed: question && true });
     const outcome = await this.#runInTime(id, call, live, { ...options, readOnly: readOnlyReason(spec, settings()) });
     return {
@@ -120,7 +135,11 @@ export class Scheduler {
     }
   }
 
-  #accept(index: number, call: PreparedCall, outcome: CallOutcome & { ok: true }): Partial<Call> {
+  #accept(
+    index: number,
+    call: PreparedCall,
+    outcome: CallOutcome & { ok: true },
+  ): Extract<CallProgress, { state: 'in-review' | 'done' }> {
     const { text, whole, changed, images, sightings, proposal } = outcome;
     const intents = proposal.intents.map(({ label }) => label);
     const output = { text, whole, changed, images, sightings, intents, changes: outsideGit(proposal.changes) };

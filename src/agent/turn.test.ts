@@ -8,7 +8,7 @@ import { prepare } from '../executor/prepare';
 import { filesSet } from '../tools/files/set';
 import { Registry } from '../tools/registry';
 import { Scheduler } from './scheduler';
-import { runSteps } from './turn';
+import { beginSteps } from './turn';
 
 let models = 0;
 
@@ -58,7 +58,11 @@ function turnOf(script, { files = {}, window = 100_000, tools = [], settings = {
     showUse() {},
   };
   const stopper = new AbortController();
-  const done = runSteps({ ports, scheduler: new Scheduler(ports), signal: stopper.signal, start: 0 });
+  const done = beginSteps({ ports, scheduler: new Scheduler(ports), signal: stopper.signal, start: 0 }).then(
+    async (next) => {
+      while (await next());
+    },
+  );
   const results = () => messages.flatMap((message) => message.calls ?? []).map(({ result }) => result);
   return { done, messages, requests, results, stopper };
 }

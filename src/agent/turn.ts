@@ -1,7 +1,8 @@
-// The agent loop: ask the model, run its calls, have their changes reviewed, and ask again.
+// The steps of a turn: ask the model, run its calls, and have their changes reviewed.
 
 import { untilAborted } from '../core/abort';
 import { type Call, type Message, note, type Reply } from '../core/chat';
+import { MOST_CHARACTERS } from '../core/cut';
 import { formatCount } from '../core/format';
 import type { RawCall } from '../core/model';
 import type { Preparation } from '../core/tool';
@@ -9,8 +10,8 @@ import { safeName } from '../core/tool-names';
 import type { Ports } from './ports';
 import { watchProgress } from './progress';
 import { type Answer, askModel, brief } from './request';
-import { tellDrafted } from './results';
 import type { Scheduler } from './scheduler';
+import { tellDrafted } from './verdict';
 
 const MOST_NUDGES = 2;
 
@@ -35,22 +36,44 @@ export type Turn = {
   start: number;
 };
 
-/** Runs until the model is done or cannot go on. It rejects on Stop and on a server's refusal. */
-export async function runSteps(turn: Turn, firstCalls: RawCall[] = []): Promise<void> {
-  const { ports, signal } = turn;
-  const { chat } = ports;
-  const giveUp = (forPerson: string) => void chat.add(note({ forPerson, level: 'warning', canContinue: true }));
-  const progress = watchProgress();
-  let nudges = 0;
+/** Takes one step, and resolves to whether another is to follow. It rejects on Stop and on a server's refusal. */
+export type NextStep = () => Promise<boolean>;
 
+/** What comes before the first request: a failed call to try again, or the question of a call that a reload cut off. */
+export type Opening = { retry: RawCall } | { askAgain: Call; index: number };
+
+/** Briefs the model on the folder, and carries out the opening. */
+export async function beginSteps(turn: Turn, opening?: Opening): Promise<NextStep> {
+  const { ports, signal } = turn;
+  if (opening && 'askAgain' in opening) {
+    const { askAgain: call, index } = opening;
+    const limits = { resultLimit: MOST_CHARACTERS, vision: false };
+    await runCalls(turn, index, [call.id], await ports.tools.prepare([call]), limits);
+  }
   const model = await untilAborted(ports.model(), signal);
   await untilAborted(brief(ports, model), signal);
-  if (firstCalls.length) {
-    const reply = { text: '', thinking: '', calls: firstCalls, cutOff: false };
+  if (opening && 'retry' in opening) {
+    const reply = { text: '', thinking: '', calls: [opening.retry], cutOff: false };
     await takeStep(turn, { reply, asked: undefined, resultLimit: model.info.window / 2, vision: model.info.vision });
   }
+  return stepsOf(turn);
+}
 
-  for (let steps = 0; steps < ports.settings().stepLimit; steps++) {
+function stepsOf(turn: Turn): NextStep {
+  const { ports, signal } = turn;
+  const { chat } = ports;
+  const progress = watchProgress();
+  let steps = 0;
+  let nudges = 0;
+
+  function giveUp(forPerson: string): false {
+    chat.add(note({ forPerson, level: 'warning', canContinue: true }));
+    return false;
+  }
+
+  return async () => {
+    const { stepLimit } = ports.settings();
+    if (steps++ >= stepLimit) return giveUp(`The turn reached its limit of ${formatCount(stepLimit)} steps.`);
     signal.throwIfAborted();
     for (const message of await ports.takeMessages()) chat.add(message);
     const answer = await askModel(ports, turn.start, signal);
@@ -62,7 +85,7 @@ export async function runSteps(turn: Turn, firstCalls: RawCall[] = []): Promise<
     nudges = nudge && !calls.length ? nudges + 1 : 0;
     if (nudge && nudges > MOST_NUDGES) return giveUp(nudge.givingUp);
     if (nudge) chat.add(note({ forModel: nudge.forModel }));
-    else if (!calls.length) return;
+    else if (!calls.length) return false;
 
     const going = calls.length ? progress(calls) : 'fine';
     if (going === 'stop') return giveUp('The model kept repeating the same calls without progress, so it was stopped.');
@@ -71,12 +94,13 @@ export async function runSteps(turn: Turn, firstCalls: RawCall[] = []): Promise<
         'You are repeating calls and getting the same results. Try something else, or tell the user what blocks you.';
       chat.add(note({ forModel, forPerson: 'The model is repeating itself, and was told so.' }));
     }
-  }
-  giveUp(`The turn reached its limit of ${formatCount(ports.settings().stepLimit)} steps.`);
+    return true;
+  };
 }
 
 /** Records a reply and runs its calls. Each has its result afterwards, unless Stop left it to the closing review. */
-async function takeStep({ ports, scheduler, signal }: Turn, answer: Answer): Promise<readonly Call[]> {
+async function takeStep(turn: Turn, answer: Answer): Promise<readonly Call[]> {
+  const { ports } = turn;
   const { chat, tools, draft } = ports;
   const { text, thinking, carry, usage, calls: raw } = answer.reply;
   const [preparations] = raw.length ? await Promise.all([tools.prepare(raw), draft.refresh()]) : [[]];
@@ -84,7 +108,18 @@ async function takeStep({ ports, scheduler, signal }: Turn, answer: Answer): Pro
   ports.show({ kind: 'working' });
   const index = chat.add({ role: 'assistant', text, thinking, calls, carry, usage, asked: answer.asked });
   const ids = calls.map(({ id }) => id);
-  await scheduler.run(index, ids, preparations, { limit: answer.resultLimit, vision: answer.vision }, signal);
+  return runCalls(turn, index, ids, preparations, answer);
+}
+
+async function runCalls(
+  { ports, scheduler, signal }: Turn,
+  index: number,
+  ids: string[],
+  preparations: Preparation[],
+  { resultLimit, vision }: Pick<Answer, 'resultLimit' | 'vision'>,
+): Promise<readonly Call[]> {
+  const { chat, tools, draft } = ports;
+  await scheduler.run(index, ids, preparations, { limit: resultLimit, vision }, signal);
 
   const finished = () => (chat.messages()[index] as Reply).calls;
   if (!signal.aborted && finished().some(({ state }) => state === 'in-review')) {
@@ -93,7 +128,8 @@ async function takeStep({ ports, scheduler, signal }: Turn, answer: Answer): Pro
     // The model has not seen these results yet, so they may still grow.
     for (const [id, remarks] of await untilAborted(tools.lateRemarks(), signal)) {
       const call = finished().find((one) => one.id === id);
-      if (remarks && call && !call.failure) chat.updateCall(index, id, { result: `${call.result}\n${remarks}` });
+      if (!remarks || (call?.state !== 'done' && call?.state !== 'in-review')) continue;
+      chat.updateCall(index, id, { ...call, result: `${call.result}\n${remarks}` });
     }
   }
   return finished();

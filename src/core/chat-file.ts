@@ -55,8 +55,13 @@ const file = z.object({
 export const toJson = (title: string, messages: readonly Message[]): string =>
   JSON.stringify(file.parse({ kind: KIND, version: VERSION, title, messages }), null, 2);
 
-const isOver = ({ state, result }: Call) =>
-  result !== undefined && ['done', 'failed', 'rejected', 'cancelled'].includes(state);
+const CANCELLED = failureText({ type: 'cancelled', message: 'The chat was exported before this call ended.' });
+
+function ended({ state, result, ...rest }: z.infer<typeof call>): Call {
+  const isOver = state === 'done' || state === 'failed' || state === 'rejected';
+  if (isOver && result !== undefined) return { ...rest, state, result };
+  return { ...rest, state: 'cancelled', result: result ?? CANCELLED };
+}
 
 /** Nothing in an imported chat can run or reach review: calls that had not ended are cancelled. */
 export function fromJson(text: string): { title: string; messages: Message[] } {
@@ -73,18 +78,12 @@ export function fromJson(text: string): { title: string; messages: Message[] } {
     if (path[0] === 'version') throw refuse('it was exported by a newer version. Update Lathe.');
     throw refuse(`${path.join('.') || 'the file'}: ${fault}. Choose a file made by Export as JSON.`);
   }
-  const cancelled = failureText({ type: 'cancelled', message: 'The chat was exported before this call ended.' });
   const messages = parsed.data.messages.map((one, at): Message => {
     if (one.role === 'user') return { ...one, sightings: [] };
     if (one.role === 'compaction' && Math.max(one.from, one.wholeFrom) > at)
       throw refuse(`message ${at} points past itself.`);
     if (one.role !== 'assistant') return one;
-    return {
-      ...one,
-      calls: one.calls.map((made) =>
-        isOver(made) ? made : { ...made, state: 'cancelled', result: made.result ?? cancelled },
-      ),
-    };
+    return { ...one, calls: one.calls.map(ended) };
   });
   return { title: parsed.data.title, messages };
 }

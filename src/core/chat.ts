@@ -2,11 +2,24 @@
 import type { ChangeSet } from './change';
 import type { FailureData } from './failure';
 import type { Carry, Image, Usage } from './model';
-import type { Mode } from './modes';
+import type { Mode, Timing } from './modes';
+import type { CardQuestion } from './question';
 import type { Sighting } from './tool';
 
-export type CallState =
-  'validating' | 'queued' | 'asking' | 'running' | 'in-review' | 'done' | 'failed' | 'rejected' | 'cancelled';
+export type Chat = {
+  id: string;
+  title: string;
+  updatedAt: number;
+  mode: Mode;
+  /** The model that it goes on with while another chat is in front. */
+  model?: { serverId: string; model: string; automatic: boolean };
+  turn?: TurnRecord;
+  /** The timing of a turn that was cut short, for Continue. */
+  pausedTiming?: Timing;
+};
+
+/** Stored while a turn is under way, so that it can go on after a reload. `ending`: only its last review is left. */
+export type TurnRecord = { id: string; start: number; timing?: Timing; ending?: boolean };
 
 /** What a tool gave back, before any review. */
 export type CallOutput = {
@@ -21,8 +34,8 @@ export type CallOutput = {
   sightings: Sighting[];
 };
 
-/** A call holds its own result, so the two can never be parted. */
-export type Call = {
+/** What a call has in every state. */
+export type CallHead = {
   id: string;
   /** As the model wrote them: they go back to it unchanged. */
   name: string;
@@ -31,16 +44,56 @@ export type Call = {
   tool?: string;
   input?: Record<string, unknown>;
   summary: string;
-  state: CallState;
-  startedAt?: number;
-  ms?: number;
   /** The person allowed it, or approved its change. */
   confirmed?: boolean;
-  output?: CallOutput;
-  failure?: FailureData;
-  /** What the model is told. It never changes once it was sent, so that each request starts with the one before. */
-  result?: string;
+  /** The messages of the conversation that it delegated to. The chat's own model never gets them. */
+  steps?: readonly Message[];
 };
+
+/**
+ * `result` is what the model is told. It never changes once it was sent, so that each request starts with the one
+ * before. A call of an imported chat has neither `output` nor `failure`.
+ */
+type StateData =
+  | { state: 'queued' }
+  | { state: 'running'; startedAt: number }
+  /** `question` is set if it asks in its card, and not in a dialog. */
+  | { state: 'asking'; question?: CardQuestion }
+  /** It has a result if the model was told that it is drafted. `partial`: the person left out or edited some of it. */
+  | { state: 'in-review'; ms?: number; output: CallOutput; result?: string; partial?: boolean }
+  | { state: 'done'; ms?: number; output?: CallOutput; result: string; partial?: boolean }
+  | {
+      state: 'failed' | 'rejected' | 'cancelled';
+      ms?: number;
+      output?: CallOutput;
+      failure?: FailureData;
+      result: string;
+    };
+
+type FieldOf<Union> = Union extends unknown ? keyof Union : never;
+
+/** Lets any member's field be read from the union, and be written only in the members that have it. */
+type Exclusive<Member, All = Member> = Member extends unknown
+  ? Member & { [Field in Exclude<FieldOf<All>, keyof Member>]?: undefined }
+  : never;
+
+export type CallProgress = Exclusive<StateData>;
+
+export type CallState = CallProgress['state'];
+
+/** A call holds its own result, so the two can never be parted. */
+export type Call = CallHead & CallProgress;
+
+export type DraftedCall = Call & { state: 'in-review' };
+
+/** A new state replaces all that the call had in its old one. */
+export type CallUpdate = Pick<CallHead, 'confirmed' | 'steps'> & (CallProgress | { state?: undefined });
+
+export function updatedCall(call: Call, update: CallUpdate): Call {
+  if (!update.state) return { ...call, ...update } as Call;
+  const { id, name, arguments: given, tool, input, summary, confirmed, steps } = call;
+  return { id, name, arguments: given, tool, input, summary, confirmed, steps, ...update };
+}
 
 export type Attachment = { label: string; text: string };
 
@@ -51,6 +104,9 @@ export type UserMessage = {
   images: Image[];
   sightings: Sighting[];
 };
+
+/** A message that is not yet delivered. `typed` is the part of `text` in which mentions count, where that is not all. */
+export type Outgoing = { text: string; typed?: string; attachments: Attachment[]; images: Image[] };
 
 export type Reply = {
   role: 'assistant';
@@ -95,6 +151,15 @@ export const note = (fields: Omit<Note, 'role'>): Note => ({ role: 'note', ...fi
 
 export const callsIn = (messages: readonly Message[]): Call[] =>
   messages.flatMap((message) => (message.role === 'assistant' ? message.calls : []));
+
+export const draftedCalls = (messages: readonly Message[]): DraftedCall[] =>
+  callsIn(messages).filter((call) => call.state === 'in-review');
+
+/** The note that says why the last turn was cut short, unless the chat has gone on since. */
+export function interruptionOf(messages: readonly Message[]): Note | undefined {
+  const last = messages.findLast((message) => message.role !== 'note' || message.canContinue);
+  return last?.role === 'note' ? last : undefined;
+}
 
 /** The model's own words for a change, or else the card's title. */
 export const descriptionOf = ({ input, summary }: Call): string =>

@@ -22,5 +22,8 @@ export type Intent = {
 /** Changes inside `.git` let later calls see an intent's effect. They are neither shown nor written. */
 export type Proposal = { changes: ChangeSet; intents: readonly Intent[] };
 
+/** A Draft with what others have saved merged in. `changes` is absent if that changes nothing. */
+export type Rebased = { changes?: ChangeSet; conflicts: Path[] };
+
 /** Something that a check found out about a proposal. */
 export type Finding = { level: 'error' | 'warning' | 'ok' | 'info'; text: string; path?: Path; line?: number };

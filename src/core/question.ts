@@ -1,4 +1,5 @@
 // What the app may ask the person while a tool runs.
+import type { Rules } from './modes';
 
 /** A request for the Allow dialog. */
 export type Permission = {
@@ -10,6 +11,12 @@ export type Permission = {
   /** Exactly what would leave, or run. */
   details: { label: string; text: string; language?: string }[];
 };
+
+/** The answer that the folder's rules give, if they give one. */
+export function ruledAnswer(rules: Rules, { rule }: Permission): boolean | undefined {
+  const ruled = rules[rule];
+  return ruled && ruled !== 'ask' ? ruled === 'allow' : undefined;
+}
 
 export type Form = {
   title: string;
@@ -38,4 +45,6 @@ export interface CallHost {
   fill(form: Form, callId?: string): Promise<Record<string, string> | null>;
   askInCard(question: CardQuestion, callId: string): Promise<CardAnswer>;
   output(callId: string, text: string): void;
+  /** Runs a read-only conversation for the call, and resolves to its answer. */
+  delegate(task: string, callId: string): Promise<string>;
 }

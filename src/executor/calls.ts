@@ -74,6 +74,7 @@ export class Calls {
       vision: options.vision,
       output: batched((text) => this.host.output(callId, text)),
       askInCard: (question) => this.host.askInCard(question, callId),
+      delegate: (task) => this.host.delegate(task, callId),
       sightings: (path) => this.#sightings.get(path) ?? [],
       saw: (sighting) => sightings.push(sighting),
     };

@@ -2,13 +2,15 @@
 import { type ChangeSet, tidy } from '../core/change';
 import { mapParallel } from '../core/parallel';
 import { isInGit, type Path } from '../core/path';
-import type { Intent } from '../core/proposal';
+import type { Intent, Rebased } from '../core/proposal';
 import type { CallHost } from '../core/question';
+import { outsideGit } from '../core/review/items';
 import type { Catalogue, PreparedCall, RunOptions, Sighting } from '../core/tool';
 import type { Executor, ToolSet } from '../tools/set';
 import type { Draft } from '../workspace/draft';
-import { rebase } from '../workspace/writer/plan';
+import { plan, rebase } from '../workspace/writer/plan';
 import { attach } from './attachments';
+import { branchOf } from './branch';
 import { instructions, projectMap } from './briefing';
 import { Calls } from './calls';
 import { prepare } from './prepare';
@@ -17,10 +19,16 @@ import { prepare } from './prepare';
 export function createDraftHandle(executor: Executor, sets: readonly ToolSet[], draft: Draft, host: CallHost) {
   const { workspace, registry } = executor;
   const calls = new Calls(executor, sets, draft, host);
+  /** False only while the next change on disk is being listened for. */
   let diskChanged = true;
-  workspace.watch.subscribe(() => {
-    diskChanged = true;
-  });
+
+  function awaitChange(): void {
+    diskChanged = false;
+    const stopListening = workspace.watch.subscribe(() => {
+      diskChanged = true;
+      stopListening();
+    });
+  }
 
   return {
     /** Forgets last turn's answers about secrets, and waits for sets that are still loading their tools. */
@@ -46,16 +54,22 @@ export function createDraftHandle(executor: Executor, sets: readonly ToolSet[], 
     updateDraft: (changed: ChangeSet, dropped: readonly Path[], intents: readonly Intent[]) =>
       draft.update(changed, dropped, intents),
 
-    /** The Draft with what others have saved merged in, or null if that changes nothing. Conflicts stay as they are. */
-    async rebaseDraft(): Promise<ChangeSet | null> {
+    branch: () => branchOf(workspace.disk),
+
+    /** Null if nothing can have changed since the last call. A file in conflict keeps its change as it is. */
+    async rebaseDraft(mayBeStale: boolean): Promise<Rebased | null> {
       const { disk, blobs, watch } = workspace;
-      if (!diskChanged && (await watch.isLive())) return null;
-      diskChanged = false;
+      if (!mayBeStale && !diskChanged && (await watch.isLive())) return null;
+      if (diskChanged) awaitChange();
       const { changes } = draft;
-      const fitted = await mapParallel(changes, async (change) =>
-        isInGit(change.path) ? change : ((await rebase(change, disk, blobs)) ?? change),
+      const rebased = await mapParallel(changes, async (change) =>
+        isInGit(change.path) ? change : rebase(change, disk, blobs),
       );
-      return fitted.every((change, at) => change === changes[at]) ? null : tidy(fitted);
+      // The writer's plan has the last word, since it also follows a save to a file that moves.
+      const conflicts = rebased.includes(null) ? (await plan(outsideGit(changes), disk, blobs)).conflicts : [];
+      const fitted = changes.map((change, at) => rebased[at] ?? change);
+      const isSame = fitted.every((change, at) => change === changes[at]);
+      return { changes: isSame ? undefined : tidy(fitted), conflicts };
     },
   };
 }

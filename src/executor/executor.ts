@@ -1,21 +1,24 @@
 // All that the page can ask of the executor for one folder.
+
 import type { ChangeSet } from '../core/change';
 import { type Path, ROOT } from '../core/path';
 import type { Finding, Proposal } from '../core/proposal';
 import type { CallHost } from '../core/question';
 import { outsideGit } from '../core/review/items';
-import type { Decision, Item } from '../core/review/review';
+import type { Purpose } from '../core/review/outcome';
+import type { Item } from '../core/review/review';
 import { Registry } from '../tools/registry';
 import type { Executor } from '../tools/set';
 import { Draft } from '../workspace/draft';
 import { withChanges } from '../workspace/overlay';
-import { detail, resolve, smallDiff, summarize } from '../workspace/review';
+import { describe, detail, smallDiff, summarize } from '../workspace/review';
 import type { Workspace } from '../workspace/workspace';
 import type { Disk } from '../workspace/writer/disk';
 import { commands } from './attachments';
+import { createDeciding } from './decide';
 import { createDraftHandle, type DraftHandle } from './draft-handle';
 import type { Host } from './host';
-import { type Approved, createLanding } from './landing';
+import { createLanding } from './landing';
 import { createSets } from './sets';
 
 /** `recoverWrites` must have ended, since the sets start to read the folder at once. */
@@ -56,6 +59,7 @@ export function createExecutor(workspace: Workspace, disk: Disk, host: Host) {
 
     summarize: (changes: ChangeSet) => summarize(changes, blobs),
     detail: (item: Item) => detail(item, blobs),
+    describe: (changes: ChangeSet) => describe(changes, workspace),
     smallDiff: (changes: ChangeSet) => smallDiff(changes, blobs),
 
     /** The names of the sets that can check a review. Each is asked by itself, so a slow one holds up no other. */
@@ -68,27 +72,10 @@ export function createExecutor(workspace: Workspace, disk: Disk, host: Host) {
       return (await sets.find((set) => set.name === name)?.inspect?.(comparison)) ?? [];
     },
 
-    resolve: (changes: ChangeSet, decision: Decision) => resolve(changes, decision, workspace),
+    ...createDeciding({ workspace, sets, landing, drafts }),
 
-    /** What there is to write after a decision, with the intents that the sets add to an approval. */
-    async approve({ changes, intents }: Proposal, decision: Decision, description: string) {
-      const resolution = await resolve(changes, decision, workspace);
-      const kept = decision.intents ? intents : [];
-      const asked = resolution.changes.length ? sets : [];
-      const added = await Promise.all(
-        asked.map((set) => set.onApproval?.(resolution.changes, description, kept) ?? []),
-      );
-      return {
-        verdict: resolution.verdict,
-        proposal: { changes: resolution.changes, intents: [...kept, ...added.flat()], proposed: outsideGit(changes) },
-      };
-    },
-
-    rejected(changes: ChangeSet, chatId: string): void {
-      for (const set of sets) set.onRejected?.(changes, drafts.get(chatId));
-    },
-
-    write: (proposals: Approved[], purpose: unknown) => landing.write(proposals, purpose),
+    /** For what needs no review: an undo, or something that the person has just seen and done themselves. */
+    write: (proposals: Proposal[], purpose: Purpose) => landing.write(proposals, purpose),
   };
 }
 

@@ -10,6 +10,6 @@ export interface Host extends Person {
   propose(description: string, proposal: Proposal, chatId?: string): Promise<boolean>;
   writeForPerson(description: string, proposal: Proposal): Promise<void>;
   toolsChanged(catalogue: Catalogue): void;
-  secretMoved(path: Path): void;
+  secretMoved(path: Path, isSecret: boolean): void;
   writeProgress(done: number, total: number): void;
 }

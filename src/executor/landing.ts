@@ -1,10 +1,10 @@
 // Takes approved proposals to the disk: fits them to it, replays their intents, and hands the sum to the writer.
 import { type ChangeSet, compose } from '../core/change';
-import { Failure, type FailureData, toFailure } from '../core/failure';
+import { Failure, toFailure } from '../core/failure';
 import { someOf } from '../core/format';
-import type { Path } from '../core/path';
 import type { Proposal } from '../core/proposal';
 import { outsideGit } from '../core/review/items';
+import type { Purpose, Receipt, WriteOutcome } from '../core/review/outcome';
 import type { Landed } from '../core/review/review';
 import type { ToolSet } from '../tools/set';
 import { keptRecords } from '../workspace/kept';
@@ -17,12 +17,6 @@ import { type JournalEntry, type Recovery, recover, writeAll } from '../workspac
 
 /** `proposed` is given where a review came between. */
 export type Approved = Proposal & { proposed?: ChangeSet };
-
-/** `purpose` is the page's own record of why it wrote. It is journalled, so a write outlives its tab. */
-export type Receipt = { id: string; purpose: unknown; landed: Landed[] };
-
-/** `culprits` are the paths that stood in the way, where the fault lies with particular paths. */
-export type WriteOutcome = { ok: true; receipt: Receipt } | { ok: false; failure: FailureData; culprits: Path[] };
 
 function writerOf(workspace: Workspace, disk: Disk) {
   return {
@@ -64,7 +58,7 @@ export function createLanding(
     return { ...landed, ...replayed, changes: compose(planned.changes, (await work.finish()).changes) };
   }
 
-  async function write(proposals: readonly Approved[], purpose: unknown): Promise<Receipt> {
+  async function write(proposals: readonly Approved[], purpose: Purpose): Promise<Receipt> {
     await recover(target, journal);
     const fitted: Landed[] = [];
     let changes: ChangeSet = [];
@@ -84,7 +78,7 @@ export function createLanding(
 
   return {
     /** Writes the proposals, one after the other, all or none. */
-    async write(proposals: readonly Approved[], purpose: unknown): Promise<WriteOutcome> {
+    async write(proposals: readonly Approved[], purpose: Purpose): Promise<WriteOutcome> {
       try {
         return { ok: true, receipt: await locked(() => write(proposals, purpose)) };
       } catch (error) {
@@ -93,3 +87,5 @@ export function createLanding(
     },
   };
 }
+
+export type Landing = ReturnType<typeof createLanding>;

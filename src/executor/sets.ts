@@ -1,6 +1,7 @@
 // Every tool set, and the types of their functions for the page.
 
 import { debugSet } from '../tools/debug/set';
+import { delegateSet } from '../tools/delegate/set';
 import { diagnosticsSet } from '../tools/diagnostics/set';
 import { filesSet } from '../tools/files/set';
 import { gitSet } from '../tools/git/set';
@@ -19,6 +20,7 @@ import { workbenchSet } from '../tools/workbench/set';
 const FACTORIES = {
   files: filesSet,
   debug: debugSet,
+  delegate: delegateSet,
   diagnostics: diagnosticsSet,
   git: gitSet,
   loading: loadingSet,

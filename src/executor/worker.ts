@@ -31,7 +31,7 @@ async function open({ id, handle, secrets }: Opening, host: Host, port: MessageP
     name: handle.name,
     disk: folder,
     blobs: keptBlobs(id),
-    secrets: new Secrets((path) => host.secretMoved(path)),
+    secrets: new Secrets((path, isSecret) => host.secretMoved(path, isSecret)),
     watch: new Watch(),
     person: { allow: (permission) => host.allow(permission), fill: (form) => host.fill(form) },
   };

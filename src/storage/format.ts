@@ -1,9 +1,10 @@
 // The version of the stored format, and the migrations that bring older records up to it.
 import { Failure } from '../core/failure';
+import { giveChatsTheirDrafts } from './format-2';
 import { load, save, saved } from './records';
 
 /** The migration at index n takes format n + 1 to n + 2. What it saves without awaiting lands with the new number. */
-const MIGRATIONS: readonly (() => Promise<void>)[] = [];
+const MIGRATIONS: readonly (() => Promise<void>)[] = [giveChatsTheirDrafts];
 
 export const FORMAT = MIGRATIONS.length + 1;
 

@@ -1,5 +1,6 @@
 // Small records by key in IndexedDB. What one synchronous run writes is saved together or not at all.
 import { createStore, get, promisifyRequest } from 'idb-keyval';
+import type { Records } from '../core/records';
 
 const store = createStore('lathe', 'records');
 const REMOVED = Symbol('removed');
@@ -62,6 +63,20 @@ export function saved(): Promise<void> {
 
 export function onSaveFailure(listener: (error: unknown) => void): void {
   reportFailure = listener;
+}
+
+/** `folderId` is asked at each use, so this can be made before the folder is known. */
+export function folderRecords(folderId: () => string): Records {
+  const keyOf = (name: string) => folderKey(folderId(), name);
+  return {
+    load: (key) => load(keyOf(key)),
+    loadAll: (prefix) => loadAll(keyOf(prefix)),
+    keysOf: async (prefix) => (await keysOf(keyOf(prefix))).map((key) => key.slice(keyOf('').length)),
+    save: (key, value) => save(keyOf(key), value),
+    saveSoon: (key, value) => saveSoon(keyOf(key), value),
+    forget: (key) => forget(keyOf(key)),
+    settled,
+  };
 }
 
 const settled = () => saved().catch(() => {});

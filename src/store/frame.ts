@@ -3,19 +3,20 @@
 /** A timer rather than an animation frame, which never comes in a hidden tab. */
 const FRAME_MS = 60;
 
-const due = new Set<() => void>();
+const due = new Map<string, () => void>();
 let timer: ReturnType<typeof setTimeout> | undefined;
 
-export function drawSoon(draw: () => void): void {
-  due.add(draw);
+/** Of those with the same `topic`, only the last is drawn. */
+export function drawSoon(topic: string, draw: () => void): void {
+  due.set(topic, draw);
   timer ??= setTimeout(drawNow, FRAME_MS);
 }
 
 export function drawNow(): void {
   clearTimeout(timer);
   timer = undefined;
-  for (const draw of due) {
-    due.delete(draw);
+  for (const [topic, draw] of due) {
+    due.delete(topic);
     draw();
   }
 }

@@ -1,52 +1,63 @@
 // What the app is asking the person: permissions and forms in a dialog, plans and commands in their card.
 import { create } from 'zustand';
 import type { CardAnswer, CardQuestion, Form, Permission } from '../core/question';
-import { setRule, useRules } from './settings';
+import { keptForFolder } from './kept';
+import { setRule } from './settings';
 
-export type Question = { id: number } & (
-  | { kind: 'allow'; permission: Permission; answer(allowed: boolean): void }
-  | { kind: 'form'; form: Form; answer(values: Record<string, string> | null): void }
-  | { kind: 'card'; callId: string; question: CardQuestion; answer(answer: CardAnswer): void }
+type Asked<Kind, Content, Answer> = { kind: Kind; answer(answer: Answer): void } & Content;
+
+/** `chatId` names the chat that asks, unless it concerns the folder or the person's own work. */
+export type Question = { id: string; chatId?: string } & (
+  | Asked<'allow', { permission: Permission }, boolean>
+  | Asked<'form', { form: Form }, Record<string, string> | null>
+  | Asked<'card', { callId: string; question: CardQuestion }, CardAnswer>
 );
 
 export const useQuestions = create<{ open: Question[] }>(() => ({ open: [] }));
 
-let serial = 0;
+/** What the person has typed in cards that still ask, by `cardKey`. */
+export const useCardTexts = keptForFolder<{ texts: Record<string, string> }>('card-texts', { texts: {} });
 
-/** Resolves to `declined` if the signal withdraws the question. */
-function pose<T>(
-  make: (id: number, answer: (value: T) => void) => Question,
-  declined: T,
-  signal?: AbortSignal,
-): Promise<T> {
-  if (signal?.aborted) return Promise.resolve(declined);
-  return new Promise((resolve) => {
-    const question = make(++serial, (value) => {
-      useQuestions.setState(({ open }) => ({ open: open.filter((other) => other !== question) }));
-      resolve(value);
-    });
-    signal?.addEventListener('abort', () => (question.answer as (value: T) => void)(declined));
-    useQuestions.setState(({ open }) => ({ open: [...open, question] }));
-  });
+export const cardKey = (chatId: string | undefined, callId: string): string => `${chatId}/${callId}`;
+
+export function setCardText(key: string, text: string): void {
+  const { [key]: _old, ...others } = useCardTexts.getState().texts;
+  useCardTexts.setState({ texts: text ? { ...others, [key]: text } : others });
 }
 
-export const askPermission = (permission: Permission, signal?: AbortSignal): Promise<boolean> =>
-  pose<boolean>((id, answer) => ({ id, kind: 'allow', permission, answer }), false, signal);
+/** A question resolves as declined if its signal withdraws it. */
+export function askerFor(chatId?: string) {
+  function pose<T>(make: (id: string, answer: (value: T) => void) => Question, declined: T, signal?: AbortSignal) {
+    if (signal?.aborted) return Promise.resolve(declined);
+    return new Promise<T>((resolve) => {
+      const id = crypto.randomUUID();
+      const answer = (value: T) => {
+        useQuestions.setState(({ open }) => ({ open: open.filter((other) => other.id !== id) }));
+        resolve(value);
+      };
+      signal?.addEventListener('abort', () => answer(declined));
+      useQuestions.setState(({ open }) => ({ open: [...open, { ...make(id, answer), chatId }] }));
+    });
+  }
 
-export const askForm = (form: Form, signal?: AbortSignal): Promise<Record<string, string> | null> =>
-  pose<Record<string, string> | null>((id, answer) => ({ id, kind: 'form', form, answer }), null, signal);
+  return {
+    allow: (permission: Permission, signal?: AbortSignal) =>
+      pose<boolean>((id, answer) => ({ id, kind: 'allow', permission, answer }), false, signal),
 
-export const askInCard = (callId: string, question: CardQuestion, signal: AbortSignal): Promise<CardAnswer> =>
-  pose<CardAnswer>(
-    (id, answer) => ({ id, kind: 'card', callId, question, answer }),
-    { accepted: false, text: '' },
-    signal,
-  );
+    fill: (form: Form, signal?: AbortSignal) =>
+      pose<Record<string, string> | null>((id, answer) => ({ id, kind: 'form', form, answer }), null, signal),
 
-/** The answer that the folder's rules give, if they give one. */
-export function ruledAnswer({ rule }: Permission): boolean | undefined {
-  const ruled = useRules.getState().rules[rule];
-  return ruled && ruled !== 'ask' ? ruled === 'allow' : undefined;
+    async askInCard(callId: string, question: CardQuestion, signal: AbortSignal): Promise<CardAnswer> {
+      const declined = { accepted: false, text: '' };
+      const answered = await pose<CardAnswer>(
+        (id, answer) => ({ id, kind: 'card', callId, question, answer }),
+        declined,
+        signal,
+      );
+      setCardText(cardKey(chatId, callId), '');
+      return answered;
+    },
+  };
 }
 
 /** Also answers the questions behind this one that the new rule covers. */

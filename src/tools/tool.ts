@@ -21,6 +21,8 @@ export interface ToolContext extends Work {
   /** Appends to the live output in the call's card. */
   output(text: string): void;
   askInCard(question: CardQuestion): Promise<CardAnswer>;
+  /** Has a read-only conversation with a fresh window work on `task`, and resolves to its answer. */
+  delegate(task: string): Promise<string>;
   /** What the model has been shown of each file in this chat, oldest first. */
   sightings(path: string): readonly Sighting[];
   /** Records that the model now knows a part of a file. */

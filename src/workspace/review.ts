@@ -1,4 +1,5 @@
 // Works out what a review shows from the real bytes, and turns the person's decision into what is to be written.
+
 import { type Bytes, type Hash, hashOf, MB } from '../core/bytes';
 import { type ChangeSet, type Entry, isContent, tidy } from '../core/change';
 import { diffLines, type Hunk, unifiedDiff } from '../core/diff';
@@ -9,7 +10,8 @@ import { mapParallel } from '../core/parallel';
 import type { Path } from '../core/path';
 import { cautionsFor } from '../core/review/cautions';
 import { changesOf, itemsOf, pathsOf } from '../core/review/items';
-import type { Decision, Item, ItemDetail, ItemSummary, Verdict } from '../core/review/review';
+import { leftOutOf } from '../core/review/left-out';
+import type { Contribution, Decision, Item, ItemDetail, ItemSummary, Resolution, Verdict } from '../core/review/review';
 import { decode } from '../core/text/encoding';
 import { splitLines, toLf } from '../core/text/lines';
 import type { Blobs } from '../storage/blobs';
@@ -67,8 +69,9 @@ export async function detail(item: Item, blobs: Blobs): Promise<ItemDetail> {
 
 /** The whole diff of one edited or new text file, if it is short and calls for no caution. */
 export async function smallDiff(changes: ChangeSet, blobs: Blobs): Promise<string[] | null> {
-  const [item, ...others] = await summarize(changes, blobs);
-  if (!item?.counts || others.length || item.from || !item.after || item.cautions.length) return null;
+  if (itemsOf(changes).length !== 1) return null;
+  const [item] = await summarize(changes, blobs);
+  if (!item?.counts || item.from || !item.after || item.cautions.length) return null;
   if (item.counts.added + item.counts.removed > SMALL.lines) return null;
   const { before, after } = await sidesOf(item, blobs);
   const diff = unifiedDiff(toLf(before?.text ?? ''), toLf(after?.text ?? ''), 2).trimEnd();
@@ -85,16 +88,20 @@ function fewer(hunks: Hunk[]): Hunk[] {
   });
 }
 
-export type Resolution = { changes: ChangeSet; verdict: Verdict };
-
 /** Fails if the person typed text that the file's encoding cannot hold. */
-export async function resolve(all: ChangeSet, decision: Decision, { blobs, secrets }: Workspace): Promise<Resolution> {
+export async function resolve(
+  all: ChangeSet,
+  decision: Decision,
+  { blobs, secrets }: Workspace,
+  contributions: readonly Contribution[] = [],
+): Promise<Resolution> {
   const choices = new Map(decision.approved.map((choice) => [choice.path, choice]));
   const items = itemsOf(all);
   const approved = items.filter(({ path }) => choices.has(path));
   const replaced = new Map<Path, Entry>();
   const contents = new Map<Hash, Bytes>();
   const altered: Verdict['altered'] = [];
+  const shortfalls: Verdict['shortfalls'] = [];
   for (const item of approved) {
     const { path, text, edited } = choices.get(item.path) ?? { path: item.path };
     const proposed = text === undefined ? null : (await sidesOf(item, blobs)).after;
@@ -108,6 +115,19 @@ export async function resolve(all: ChangeSet, decision: Decision, { blobs, secre
       : `The user left out part of your change to ${path}.`;
     const diff = ` From your version to theirs:\n${unifiedDiff(toLf(proposed.text), toLf(text), 1)}`;
     altered.push({ path, note: pathsOf(item).some(secrets.isSecret) ? what : what + diff });
+    for (const { callId, changes } of contributions) {
+      const own = changes.find((change) => change.path === path);
+      if (!own) continue;
+      const { before, after } = await sidesOf(own, blobs);
+      const versions = {
+        before: linesOf(before),
+        after: linesOf(after),
+        proposed: linesOf(proposed),
+        chosen: splitLines(text),
+      };
+      const leftOut = leftOutOf(versions, Boolean(edited));
+      if (leftOut) shortfalls.push({ callId, path, leftOut });
+    }
   }
   await blobs.put(contents);
   const changes = changesOf(approved, all).map((change) => ({
@@ -117,9 +137,21 @@ export async function resolve(all: ChangeSet, decision: Decision, { blobs, secre
   const rejected = items.filter(({ path }) => !choices.has(path)).flatMap(pathsOf);
   return {
     changes: tidy(changes),
-    verdict: { rejected, intentsRejected: !decision.intents, altered, reason: decision.reason, notes: [] },
+    verdict: { rejected, intentsRejected: !decision.intents, altered, shortfalls, reason: decision.reason, notes: [] },
   };
 }
+
+/** The changes to text files as a diff for the model, but for those to secret files. */
+export async function describe(changes: ChangeSet, { blobs, secrets }: Workspace): Promise<string> {
+  const shown = itemsOf(changes).filter((item) => !pathsOf(item).some(secrets.isSecret));
+  const diffs = await mapParallel(shown, async (item) => {
+    const { before, after } = await sidesOf(item, blobs);
+    return `${item.path}:\n${unifiedDiff(toLf(before?.text ?? ''), toLf(after?.text ?? ''))}`;
+  });
+  return diffs.join('\n');
+}
+
+const linesOf = (side: { text: string } | null) => splitLines(side?.text ?? '');
 
 function encode(attempt: () => Bytes, path: Path): Bytes {
   try {

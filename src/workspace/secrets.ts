@@ -20,8 +20,8 @@ export class Secrets {
   #patterns = ignore().add(USUAL_SECRETS);
   readonly #moved = new Set<string>();
 
-  /** `onMoved` is told of each path that became secret by a move, so that it can be kept. */
-  constructor(private readonly onMoved: (path: Path) => void = () => {}) {}
+  /** `onMoved` is told of each path that becomes secret by a move, or stops being so, so that it can be stored. */
+  constructor(private readonly onMoved: (path: Path, isSecret: boolean) => void = () => {}) {}
 
   /** The person's own patterns, and the paths that secrets were moved to earlier. */
   configure(patterns: readonly string[], moved: readonly Path[]): void {
@@ -38,7 +38,12 @@ export class Secrets {
     if (!this.isSecret(from) || this.isSecret(to)) return;
     this.#moved.add(to.toLowerCase());
     this.version++;
-    this.onMoved(to);
+    this.onMoved(to, true);
+  }
+
+  /** For a move that was rejected. */
+  unfollow(to: Path): void {
+    if (this.#moved.delete(to.toLowerCase())) this.onMoved(to, false);
   }
 }
 

@@ -29,6 +29,20 @@ export function changesOf(items: readonly Item[], all: ChangeSet): ChangeSet {
   return tidy(all.filter((change) => chosen.has(change.path) || (above.has(change.path) && !touchesFile(change))));
 }
 
+/** Without the items that have any of `paths`. Changes inside `.git` go too. */
+export function withoutPaths(all: ChangeSet, paths: readonly Path[]): ChangeSet {
+  const staying = itemsOf(all).filter((item) => !involves(item, paths));
+  return changesOf(staying, all);
+}
+
+/** The items that `withoutPaths` leaves out. */
+export function onlyPaths(all: ChangeSet, paths: readonly Path[]): ChangeSet {
+  const chosen = itemsOf(all).filter((item) => involves(item, paths));
+  return changesOf(chosen, all);
+}
+
+const involves = (item: Item, paths: readonly Path[]) => pathsOf(item).some((path) => paths.includes(path));
+
 export const pathsOf = ({ path, from }: Item): Path[] => (from ? [path, from] : [path]);
 
 /** Versions that are staged or committed, and that the diff of the working files does not show. */

@@ -1,116 +1,60 @@
-// The folder's chats, and which of them is open.
-import { create } from 'zustand';
-import { callsIn, type Message } from '../../core/chat';
-import { Failure } from '../../core/failure';
-import type { Mode, Timing } from '../../core/modes';
-import { folderKey, forget, forgetAll, load, loadAll, save } from '../../storage/records';
-import { folderId } from '../folder/folder';
-import { draftState } from '../review/draft';
-import { useSettings } from '../settings';
-import { handle } from './handle';
-import { loadMessages, messageKey, messagesKey, showMessages, transcript } from './transcript';
+// What the person can do with the folder's chats. None of it waits for a turn.
+import type { Conversation } from '../../conversation/conversation';
+import type { Chat, Message } from '../../core/chat';
+import { isOffered } from '../models/models';
+import { useModelSettings } from '../models/settings';
+import { front, session } from '../session';
+import { putBackInBox } from './composer';
 
-/** Stored while a turn is under way, so that it can go on after a reload. `ending`: only its last review is left. */
-export type TurnRecord = { id: string; start: number; timing?: Timing; ending?: boolean };
+const { chats } = session;
 
-export type Chat = { id: string; title: string; updatedAt: number; mode: Mode; turn?: TurnRecord };
-
-const blankChat = (): Chat => ({
-  id: crypto.randomUUID(),
-  title: '',
-  updatedAt: Date.now(),
-  mode: useSettings.getState().defaultMode,
-});
-
-/** `all` has the latest first. A new chat joins it when something about it is saved. */
-export const useChats = create<{ all: Chat[]; open: Chat }>(() => ({ all: [], open: blankChat() }));
-
-const chatKey = (id: string) => folderKey(folderId(), `chats/${id}`);
-const openKey = () => folderKey(folderId(), 'open-chat');
-const latestFirst = (chats: Chat[]) => chats.toSorted((a, b) => b.updatedAt - a.updatedAt);
-
-export const openChat = (): Chat => useChats.getState().open;
-
-export async function loadChats(): Promise<void> {
-  const [all, id] = await Promise.all([loadAll<Chat>(chatKey('')), load<string>(openKey())]);
-  useChats.setState({ all: latestFirst(all) });
-  const chat = all.find((one) => one.id === id) ?? blankChat();
-  show(chat, await loadMessages(chat.id));
-}
-
-export function saveChat(chat: Chat): void {
-  save(chatKey(chat.id), chat);
-  if (chat.id === openChat().id) save(openKey(), chat.id);
-  useChats.setState(({ all, open }) => ({
-    all: latestFirst([chat, ...all.filter(({ id }) => id !== chat.id)]),
-    open: open.id === chat.id ? chat : open,
-  }));
-}
-
-const latestOf = (chat: Chat) => useChats.getState().all.find(({ id }) => id === chat.id) ?? chat;
-
-export const renameChat = (chat: Chat, title: string): void => saveChat({ ...latestOf(chat), title });
-
-export const updateOpenChat = (change: Partial<Chat>): void => saveChat({ ...openChat(), ...change });
-
-export function updateTurn(change: Partial<TurnRecord>): void {
-  const { turn } = openChat();
-  if (turn) updateOpenChat({ turn: { ...turn, ...change } });
-}
-
-/** Tells the executor what the model has been shown in this chat. */
-export function shareSightings(): void {
-  const seen = (message: Message) =>
-    message.role === 'user' ? message.sightings : callsIn([message]).flatMap(({ output }) => output?.sightings ?? []);
-  void handle.setSightings(transcript.messages().flatMap(seen));
-}
-
-function show(chat: Chat, messages: Message[]): void {
-  useChats.setState({ open: chat });
-  showMessages(chat.id, messages);
-}
-
-/** A turn and its Draft belong to the chat in which they began. */
-export function checkChatIsIdle(): void {
-  if (openChat().turn) throw new Failure('conflict', 'A turn is under way in this chat. Stop it first.');
-  if (draftState() !== 'empty')
-    throw new Failure('conflict', 'This chat has drafted changes. Approve or reject them first.');
+/** Each chat keeps its model: the one that leaves the front notes it, and the one that comes brings its own back. */
+export function bringToFront(conversation: Conversation): void {
+  const leaving = front();
+  if (conversation === leaving) return;
+  const { choice } = useModelSettings.getState();
+  if (choice && leaving.chat().title) leaving.update({ model: choice });
+  const { model } = conversation.chat();
+  if (model && isOffered(model)) useModelSettings.setState({ choice: model });
+  chats.show(conversation);
 }
 
 /** Without a chat, starts a new one, at once. */
 export async function switchChat(chat?: Chat): Promise<void> {
-  if (chat?.id === openChat().id) return;
-  const messages = chat ? await loadMessages(chat.id) : [];
-  checkChatIsIdle(); // Only now, since a turn may have begun during the load.
-  show(chat ? latestOf(chat) : blankChat(), messages);
-  save(openKey(), openChat().id);
-  shareSightings();
+  const conversation = chat ? await chats.open(chat.id) : chats.create();
+  if (conversation) bringToFront(conversation);
 }
 
-export async function deleteChat({ id }: Chat): Promise<void> {
-  if (id === openChat().id) await switchChat();
-  useChats.setState(({ all }) => ({ all: all.filter((chat) => chat.id !== id) }));
-  await forgetAll(messagesKey(id));
-  forget(chatKey(id));
+/** Goes to a chat that waits for the person, and opens its review if it has one. */
+export async function attendTo(chat: Chat): Promise<void> {
+  await switchChat(chat);
+  session.queue.setAside(chat.id, false);
 }
 
-export function addChat(title: string, messages: readonly Message[]): Chat {
-  const chat = { ...blankChat(), title };
-  for (const [index, message] of messages.entries()) save(messageKey(chat.id, index), message);
-  saveChat(chat);
-  return chat;
+/** A fork at a reply ends with it. One at a message of the person's ends before it, and has it in the box. */
+export function forkAt(index: number): void {
+  const message = front().transcript.messages()[index];
+  bringToFront(chats.fork(front(), message?.role === 'user' ? index : index + 1));
+  if (message?.role !== 'user') return;
+  const attachments = message.attachments.filter(({ label }) => !label.startsWith('@'));
+  putBackInBox([{ ...message, attachments }]);
 }
+
+export const renameChat = async ({ id }: Chat, title: string): Promise<void> =>
+  (await chats.open(id))?.update({ title });
+
+export const deleteChat = ({ id }: Chat): Promise<void> => chats.remove(id);
 
 export type ChatMatch = { chat: Chat; excerpt?: string };
 
 const textsIn = (messages: readonly Message[]) => messages.flatMap((one) => ('text' in one ? one.text : []));
 
-/** Read once for all the keys of a search. A chat that is saved again is a new object. */
+/** Read once for all the keys of a search. */
 const storedTexts = new WeakMap<Chat, Promise<string[]>>();
 
-function textsOf(chat: Chat): string[] | Promise<string[]> {
-  if (chat.id === openChat().id) return textsIn(transcript.messages());
-  const texts = storedTexts.get(chat) ?? loadMessages(chat.id).then(textsIn);
+function textsOf(chat: Chat): Promise<string[]> {
+  const known = chats.find(chat.id) ? undefined : storedTexts.get(chat);
+  const texts = known ?? chats.messagesOf(chat.id).then(textsIn);
   storedTexts.set(chat, texts);
   return texts;
 }
@@ -118,7 +62,7 @@ function textsOf(chat: Chat): string[] | Promise<string[]> {
 /** In titles, and in what the person and the model wrote. */
 export async function searchChats(query: string): Promise<ChatMatch[]> {
   const wanted = query.trim().toLowerCase();
-  const matches = useChats.getState().all.map(async (chat): Promise<ChatMatch[]> => {
+  const matches = chats.all().map(async (chat): Promise<ChatMatch[]> => {
     if (chat.title.toLowerCase().includes(wanted)) return [{ chat }];
     for (const text of await textsOf(chat)) {
       const at = text.toLowerCase().indexOf(wanted);

@@ -1,10 +1,11 @@
 // Slash commands: the app's own, and the prompts in .lathe/commands.
 import { executor } from '../executor';
 import { notify, report } from '../notices';
-import { undoLatest } from '../review/undo';
+import { front, session } from '../session';
 import { switchChat } from './chats';
 import { setText, takeUnsent, useUnsent } from './composer';
-import { compact, send, useTurn } from './turn';
+import { useTurn } from './drawn';
+import { compact } from './turn';
 
 export type SlashCommand = { name: string; description: string } & ({ run(): unknown } | { prompt: string });
 
@@ -14,7 +15,7 @@ const OWN: SlashCommand[] = [
     description: 'Replace the chat with a summary, to free the window',
     run: () => (useTurn.getState().running ? notify('Wait for the turn to end, or stop it.') : compact()),
   },
-  { name: 'undo', description: 'Undo the latest approval', run: undoLatest },
+  { name: 'undo', description: "Undo this chat's latest approval", run: () => session.undoLatestOf(front().chat().id) },
   { name: 'new', description: 'Start a new chat', run: () => switchChat() },
 ];
 
@@ -37,12 +38,13 @@ export async function submit(): Promise<void> {
   }
   // Taken before the folder's prompts are read, so that a second Enter finds the box empty.
   const message = takeUnsent();
+  const { send } = front();
   if (!message.text && !message.attachments.length && !message.images.length) return;
   const command = name ? (await slashCommands().catch(report))?.find((known) => known.name === name) : undefined;
-  if (!command || 'run' in command) return send(message);
+  if (!command || 'run' in command) return void send(message);
   const { prompt } = command;
   const text = prompt.includes('$ARGUMENTS')
     ? prompt.replaceAll('$ARGUMENTS', () => rest)
     : `${prompt}\n\n${rest}`.trim();
-  send({ ...message, text, typed: rest });
+  void send({ ...message, text, typed: rest });
 }

@@ -1,10 +1,11 @@
 // "Show what was sent": a step's request, rebuilt from the messages before its reply.
 import { promptMessages, systemPrompt } from '../../agent/prompt';
+import { front } from '../session';
 import { useCatalogue } from '../tools';
-import { transcript } from './transcript';
 
 /** Without the server's own framing, and with images named but not spelled out. */
 export function requestFor(index: number) {
+  const { transcript } = front();
   const reply = transcript.messages()[index];
   if (reply?.role !== 'assistant' || !reply.asked) return undefined;
   const { model, mode, tools: names } = reply.asked;

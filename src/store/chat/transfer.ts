@@ -1,17 +1,18 @@
 // Exports and imports chats.
 import { MB } from '../../core/bytes';
+import type { Chat } from '../../core/chat';
 import { Failure } from '../../core/failure';
 import { formatSize } from '../../core/format';
 import { withoutKeys } from '../app/privacy';
-import { addChat, type Chat, checkChatIsIdle, switchChat } from './chats';
-import { loadMessages } from './transcript';
+import { session } from '../session';
+import { bringToFront } from './chats';
 
 const LARGEST_IMPORT = 100 * MB;
 
 const formats = () => import('../../core/chat-file');
 
 export async function exportChat({ id, title }: Chat, extension: 'md' | 'json'): Promise<void> {
-  const [{ toJson, toMarkdown }, messages] = await Promise.all([formats(), loadMessages(id)]);
+  const [{ toJson, toMarkdown }, messages] = await Promise.all([formats(), session.chats.messagesOf(id)]);
   const text = withoutKeys((extension === 'md' ? toMarkdown : toJson)(title, messages));
   const name =
     title
@@ -31,6 +32,5 @@ export async function importChat(file: File): Promise<void> {
     );
   }
   const { title, messages } = (await formats()).fromJson(await file.text());
-  checkChatIsIdle();
-  await switchChat(addChat(title || file.name, messages));
+  bringToFront(session.chats.add({ title: title || file.name }, messages));
 }

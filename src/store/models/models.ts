@@ -123,25 +123,28 @@ function settle(): void {
   if (JSON.stringify(chosen) !== JSON.stringify(useModels.getState().chosen)) useModels.setState({ chosen });
 }
 
-let connection: { key: string; model: Promise<Model> } | undefined;
+/** By the model's key. `target` is all that the connection was made from. */
+const connections = new Map<string, { target: string; model: Promise<Model> }>();
 
-export async function connectModel(): Promise<Model> {
+export const isOffered = (choice: Choice): boolean => Boolean(offerOf(choice));
+
+/** To the chosen model, unless `wanted` names another. */
+export async function connectModel(wanted?: Choice): Promise<Model> {
   startDiscovery();
   await firstLook;
-  if (!useModels.getState().chosen) await lookAround();
-  const { choice, tuning } = useModelSettings.getState();
+  if (wanted ? !isOffered(wanted) : !useModels.getState().chosen) await lookAround();
+  const { choice: chosen, tuning } = useModelSettings.getState();
+  const choice = wanted ?? chosen;
   const offer = offerOf(choice);
   if (!choice || !offer) throw whyNoModel(choice);
-  const target = { ...offer, settings: tuning[keyOf(choice)] ?? {} };
-  const key = JSON.stringify(target);
-  if (connection?.key !== key) {
-    const fresh = { key, model: connect(target) };
-    fresh.model.catch(() => {
-      if (connection === fresh) connection = undefined;
-    });
-    connection = fresh;
-  }
-  return connection.model;
+  const key = keyOf(choice);
+  const target = { ...offer, settings: tuning[key] ?? {} };
+  const known = connections.get(key);
+  if (known?.target === JSON.stringify(target)) return known.model;
+  const fresh = { target: JSON.stringify(target), model: connect(target) };
+  fresh.model.catch(() => connections.get(key) === fresh && connections.delete(key));
+  connections.set(key, fresh);
+  return fresh.model;
 }
 
 function whyNoModel(choice: Choice | null): ModelError {

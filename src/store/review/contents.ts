@@ -1,6 +1,6 @@
 // What the executor works out for showing a ChangeSet.
 import type { ChangeSet } from '../../core/change';
-import type { Finding } from '../../core/proposal';
+import type { Finding, Proposal } from '../../core/proposal';
 import type { Item, ItemDetail, ItemSummary } from '../../core/review/review';
 import { executor } from '../executor';
 import { logError } from '../notices';
@@ -9,6 +9,10 @@ export const summarize = (changes: ChangeSet): Promise<ItemSummary[]> => executo
 
 export const detailOf = ({ path, from, before, after }: Item): Promise<ItemDetail> =>
   executor.detail({ path, from, before, after });
+
+/** The lines of the whole diff, or null if it is too large for a call's card. */
+export const smallDiffOf = async ({ changes, intents }: Proposal): Promise<string[] | null> =>
+  intents.length ? null : executor.smallDiff(changes);
 
 /** Each check reports when it is done, and the promise resolves when all have. */
 export async function inspect(changes: ChangeSet, onFindings: (findings: Finding[]) => void): Promise<void> {

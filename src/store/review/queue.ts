@@ -1,106 +1,38 @@
-// The approval queue. Its first review is the one on screen.
+// The approval queue, which is kept in IndexedDB, and which of its reviews is on screen.
 import { create } from 'zustand';
-import { tellVerdict } from '../../agent/results';
-import { callsIn, descriptionOf } from '../../core/chat';
-import type { Proposal } from '../../core/proposal';
-import type { Verdict } from '../../core/review/review';
-import { folderKey, forget, loadAll, save, saved } from '../../storage/records';
-import { transcript } from '../chat/transcript';
-import { folderId } from '../folder/folder';
+import { EMPTY_QUEUE, type QueueState, reviewsBeside } from '../../conversation/queue';
+import { type Choices, NO_CHOICES } from '../../core/review/choices';
+import type { Review } from '../../core/review/review';
+import { useChats } from '../chat/drawn';
 import { drawNow } from '../frame';
-import { useSettings } from '../settings';
-import { noChoices, useChoices } from './choices';
-import { currentDraft, draftState, NOTHING, refreshDraft, setDraft } from './draft';
-import { smallDiffOf } from './small';
 
-export type Review = Proposal & {
-  id: string;
-  at: number;
-  /** `draft` is the agent's Draft; `own` is a background job's, or an action of the person's. */
-  origin: 'draft' | 'own';
-  descriptions: string[];
-  /** The call that made all of it, if one did: its card can show the review. */
-  onlyCall?: string;
-};
+export const useQueue = create<QueueState>(() => EMPTY_QUEUE);
 
-/** `aside`: the person has put the review away to read the chat. */
-export const useQueue = create<{ reviews: Review[]; aside: boolean }>(() => ({ reviews: [], aside: false }));
+// A review never opens over a chat that does not show its calls yet.
+useQueue.subscribe(({ reviews }, before) => reviews !== before.reviews && drawNow());
 
-export const AS_PROPOSED: Verdict = { rejected: [], intentsRejected: false, altered: [], reason: '', notes: [] };
-
-const endings = new Map<string, PromiseWithResolvers<boolean>>();
-
-const reviewKey = (id: string) => folderKey(folderId(), `queue/${id}`);
-
-// The Draft goes first, since a job that ran on it builds on its changes.
-const inOrder = (reviews: Review[]) =>
-  reviews.toSorted((a, b) => Number(b.origin === 'draft') - Number(a.origin === 'draft') || a.at - b.at);
-
-export const draftReview = (): Review | undefined =>
-  useQueue.getState().reviews.find(({ origin }) => origin === 'draft');
-
-export const setAside = (aside: boolean): void => useQueue.setState({ aside });
-
-export async function loadQueue(): Promise<void> {
-  useQueue.setState({ reviews: inOrder(await loadAll<Review>(reviewKey(''))) });
+/** The review of a chat in the background never comes on screen by itself. */
+export function useReviewOnScreen(): Review | undefined {
+  const chatId = useChats(({ open }) => open.id);
+  return useQueue(({ reviews, aside }) => reviewsBeside(reviews, chatId).find(({ id }) => !aside.includes(id)));
 }
 
-function ended({ id }: Review): Promise<boolean> {
-  const ending = endings.get(id) ?? Promise.withResolvers<boolean>();
-  endings.set(id, ending);
-  return ending.promise;
+/** How many wait beside the chat in front. */
+export function useReviewCount(): number {
+  const chatId = useChats(({ open }) => open.id);
+  return useQueue(({ reviews }) => reviewsBeside(reviews, chatId).length);
 }
 
-/** Resolves to whether anything was written. The review is saved before it is shown. */
-async function enqueue(content: Omit<Review, 'id' | 'at'>, aside = false): Promise<boolean> {
-  const review = { ...content, id: crypto.randomUUID(), at: Date.now() };
-  save(reviewKey(review.id), review);
-  await saved().catch(() => {}); // Reported where it fails; the person can still decide.
-  drawNow();
-  // One that the person is looking at, or has made choices in, stays first.
-  const hasBegun = () => !useQueue.getState().aside || useChoices.getState().files.size > 0;
-  useQueue.setState(({ reviews }) => ({
-    reviews: hasBegun() ? [...reviews, review] : inOrder([...reviews, review]),
-    aside: aside && !reviews.length,
-  }));
-  return ended(review);
+/** The review that waits in the card of a call of the chat in front. */
+export function useReviewInCard(callId: string): Review | undefined {
+  const chatId = useChats(({ open }) => open.id);
+  return useQueue(({ reviews, aside }) =>
+    reviews.find((review) => review.chatId === chatId && review.onlyCall === callId && aside.includes(review.id)),
+  );
 }
 
-export const propose = (description: string, proposal: Proposal): Promise<boolean> =>
-  enqueue({ ...proposal, origin: 'own', descriptions: [description] });
+export const useChoices = ({ id }: Review): Choices => useQueue(({ choices }) => choices[id] ?? NO_CHOICES);
 
-let opening: Promise<unknown> | undefined;
+export const useIsDeciding = ({ id }: Review): boolean => useQueue(({ deciding }) => deciding.includes(id));
 
-/** Puts the Draft before the person, if it is not there yet, and resolves when they have decided or kept it. */
-export async function reviewDraft(): Promise<void> {
-  const waiting = draftReview();
-  opening ??= (waiting ? ended(waiting) : openDraftReview()).finally(() => {
-    opening = undefined;
-  });
-  await opening;
-}
-
-async function openDraftReview(): Promise<void> {
-  await refreshDraft();
-  if (draftState() === 'empty') {
-    // The changes cancel out, or the disk already holds them.
-    setDraft(NOTHING);
-    return tellVerdict(transcript, AS_PROPOSED, true);
-  }
-  const calls = callsIn(transcript.messages()).filter(({ state }) => state === 'in-review');
-  const descriptions = [...new Set(calls.map(descriptionOf))];
-  const onlyCall = calls.length === 1 ? calls[0]?.id : undefined;
-  const inCard = onlyCall && useSettings.getState().reviewInCard && (await smallDiffOf(currentDraft()));
-  await enqueue({ ...currentDraft(), origin: 'draft', descriptions, onlyCall }, Boolean(inCard));
-}
-
-export function closeReview(id: string, wroteAny: boolean): void {
-  forget(reviewKey(id));
-  if (useQueue.getState().reviews[0]?.id === id) useChoices.setState(noChoices());
-  useQueue.setState(({ reviews }) => ({
-    reviews: inOrder(reviews.filter((review) => review.id !== id)),
-    aside: false,
-  }));
-  endings.get(id)?.resolve(wroteAny);
-  endings.delete(id);
-}
+export const useProblem = ({ id }: Review): string | undefined => useQueue(({ problems }) => problems[id]);

@@ -1,6 +1,6 @@
 // The reply as it streams in, and what the turn is waiting for.
 import { formatDuration } from '../../core/format';
-import { useLive } from '../../store/chat/live';
+import { useLive } from '../../store/chat/drawn';
 import { Markdown } from '../code/Markdown';
 import { useNow } from '../kit/clock';
 import { Notice, Spinner } from '../kit/status';

@@ -1,6 +1,5 @@
 // Tells screen readers how the latest calls stand, and when the turn is over.
-import { useTranscript } from '../../store/chat/transcript';
-import { useTurn } from '../../store/chat/turn';
+import { useTranscript, useTurn } from '../../store/chat/drawn';
 import { tally } from './CallGroup';
 import { STATES } from './states';
 

@@ -1,11 +1,11 @@
 // One call: what it does, how it stands, and what came of it.
 import { ChevronDown, ChevronRight, RotateCw } from 'lucide-react';
 import { memo, useState } from 'react';
-import { type Call, descriptionOf } from '../../core/chat';
-import { formatDuration, someOf } from '../../core/format';
+import { type Call, callsIn, descriptionOf, type Message } from '../../core/chat';
+import { formatDuration, plural, someOf } from '../../core/format';
 import { itemsOf } from '../../core/review/items';
-import { useLive } from '../../store/chat/live';
-import { cancelCall, retry, useTurn } from '../../store/chat/turn';
+import { useLive, useTurn } from '../../store/chat/drawn';
+import { cancelCall, retry } from '../../store/chat/turn';
 import { showChanges } from '../../store/review/viewer';
 import { useSettings } from '../../store/settings';
 import { Button } from '../kit/Button';
@@ -15,7 +15,10 @@ import { CardReview } from './CardReview';
 import { Output } from './Output';
 import { lookOf } from './states';
 
-export const CallCard = memo(({ call }: { call: Call }) => {
+const LATEST_STEPS = 3;
+
+/** A `delegated` call is one of a delegate's steps, which are stopped and tried again only as a whole. */
+export const CallCard = memo(({ call, delegated }: { call: Call; delegated?: boolean }) => {
   const { id, summary, state, startedAt, ms, output, failure } = call;
   const byDefault = useSettings((settings) => settings.showToolOutput);
   const [toggled, setToggled] = useState<boolean>();
@@ -46,20 +49,21 @@ export const CallCard = memo(({ call }: { call: Call }) => {
             View diff
           </Button>
         )}
-        {(state === 'running' || state === 'queued') && (
+        {!delegated && (state === 'running' || state === 'queued') && (
           <Button variant="quiet" onPress={() => cancelCall(id)}>
             Cancel
           </Button>
         )}
       </div>
-      {state === 'running' && <LiveOutput callId={id} />}
+      {state === 'running' && !delegated && <LiveOutput callId={id} />}
       {state === 'asking' && <CardQuestion callId={id} />}
       {state === 'done' && call.tool === 'propose_plan' && (
         <div className="card-part">
           <Plan steps={call.input?.steps as string[]} />
         </div>
       )}
-      {state === 'failed' && failure && <Failed call={call} message={failure.message} />}
+      {state === 'failed' && failure && <Failed call={delegated ? undefined : call} message={failure.message} />}
+      {call.steps && <Steps steps={call.steps} showsAll={open} />}
       {about && <p className="card-part clip muted card-about">{about}</p>}
       {state === 'in-review' && <CardReview call={call} />}
       {open && <Details call={call} />}
@@ -89,14 +93,36 @@ function LiveOutput({ callId }: { callId: string }) {
   );
 }
 
-function Failed({ call, message }: { call: Call; message: string }) {
+/** A delegate's latest calls, or with `showsAll` all of them. */
+function Steps({ steps, showsAll }: { steps: readonly Message[]; showsAll: boolean }) {
+  const calls = callsIn(steps);
+  const shown = showsAll ? calls : calls.slice(-LATEST_STEPS);
+  if (!calls.length) return null;
+  return (
+    <div className="card-part card-details">
+      {shown.length < calls.length && (
+        <p className="muted card-about">{plural(calls.length - shown.length, 'earlier call')}</p>
+      )}
+      <div className="calls">
+        {shown.map((step) => (
+          <CallCard key={step.id} call={step} delegated />
+        ))}
+      </div>
+    </div>
+  );
+}
+
+/** With a `call`, it can be tried again. */
+function Failed({ call, message }: { call?: Call; message: string }) {
   const running = useTurn((turn) => turn.running);
   return (
     <div className="row card-part">
       <p className="grow error card-failure">{message}</p>
-      <Button variant="quiet" icon={RotateCw} isDisabled={running} onPress={() => retry(call)}>
-        Retry
-      </Button>
+      {call && (
+        <Button variant="quiet" icon={RotateCw} isDisabled={running} onPress={() => retry(call)}>
+          Retry
+        </Button>
+      )}
     </div>
   );
 }

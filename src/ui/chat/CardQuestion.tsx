@@ -1,14 +1,20 @@
 // What a call asks in its own card: whether to go ahead with a plan, or what a command printed.
 import { Square } from 'lucide-react';
-import { createElement, useState } from 'react';
-import { useQuestions } from '../../store/questions';
+import { createElement } from 'react';
+import { useChats } from '../../store/chat/drawn';
+import { cardKey, setCardText, useCardTexts, useQuestions } from '../../store/questions';
 import { Button } from '../kit/Button';
 import { Command } from '../kit/Copy';
 import { TextField } from '../kit/fields';
 
 export function CardQuestion({ callId }: { callId: string }) {
-  const asked = useQuestions(({ open }) => open.find((one) => one.kind === 'card' && one.callId === callId));
-  const [text, setText] = useState('');
+  const chatId = useChats(({ open }) => open.id);
+  const asked = useQuestions(({ open }) =>
+    open.find((one) => one.kind === 'card' && one.chatId === chatId && one.callId === callId),
+  );
+  const key = cardKey(chatId, callId);
+  const text = useCardTexts(({ texts }) => texts[key] ?? '');
+  const setText = (typed: string) => setCardText(key, typed);
   if (asked?.kind !== 'card') return null;
   const { question, answer } = asked;
   const buttons = (no: string, yes: string) => (

@@ -3,18 +3,18 @@ import { FileDiff, SquarePen } from 'lucide-react';
 import { useMemo } from 'react';
 import { plural } from '../../core/format';
 import { itemsOf } from '../../core/review/items';
-import { switchChat, useChats } from '../../store/chat/chats';
+import { switchChat } from '../../store/chat/chats';
 import { focusComposer } from '../../store/chat/composer';
-import { useTranscript } from '../../store/chat/transcript';
-import { useTurn } from '../../store/chat/turn';
+import { useChats, useTranscript, useTurn } from '../../store/chat/drawn';
 import { report } from '../../store/notices';
 import { openDraft } from '../../store/review/decide';
 import { useDraft } from '../../store/review/draft';
-import { useQueue } from '../../store/review/queue';
+import { useReviewCount } from '../../store/review/queue';
 import { Composer } from '../composer/Composer';
 import { Button, IconButton } from '../kit/Button';
 import './chat.css';
 import { Messages } from './Messages';
+import { OtherChats } from './OtherChats';
 import { Suggestions } from './Suggestions';
 
 export function Chat() {
@@ -30,6 +30,7 @@ export function Chat() {
       </div>
       {isEmpty && !running ? <Suggestions /> : <Messages key={chatId} />}
       <div className="chat-column chat-foot">
+        <OtherChats />
         <DraftBar />
         <Composer />
       </div>
@@ -39,7 +40,7 @@ export function Chat() {
 
 function DraftBar() {
   const { changes, intents } = useDraft();
-  const reviews = useQueue((queue) => queue.reviews.length);
+  const reviews = useReviewCount();
   const running = useTurn((turn) => turn.running);
   const count = useMemo(() => itemsOf(changes).length + intents.length, [changes, intents]);
   if (!count && !reviews) return null;

@@ -1,8 +1,10 @@
 // One message, by its kind.
+
 import { Braces, Play } from 'lucide-react';
 import { lazy, memo, useState } from 'react';
 import type { Compaction, Message, Note, Reply } from '../../core/chat';
-import { continueTurn, useTurn } from '../../store/chat/turn';
+import { useTurn } from '../../store/chat/drawn';
+import { continueTurn } from '../../store/chat/turn';
 import { Markdown } from '../code/Markdown';
 import { Boundary } from '../kit/Boundary';
 import { Button, IconButton } from '../kit/Button';
@@ -10,12 +12,16 @@ import { CopyButton } from '../kit/Copy';
 import { Fold } from '../kit/Fold';
 import { Notice } from '../kit/status';
 import { CallGroup } from './CallGroup';
+import { ForkButton } from './ForkButton';
 import { Thinking } from './Thinking';
 import { UserView } from './UserView';
 
 const Sent = lazy(() => import('./Sent'));
 
-export const MessageView = memo(({ message, index, isLast }: { message: Message; index: number; isLast: boolean }) => {
+/** `endedTurn`: it is the note that says why the last turn was cut short. */
+type Props = { message: Message; index: number; endedTurn: boolean };
+
+export const MessageView = memo(({ message, index, endedTurn }: Props) => {
   switch (message.role) {
     case 'user':
       return <UserView message={message} index={index} />;
@@ -26,7 +32,7 @@ export const MessageView = memo(({ message, index, isLast }: { message: Message;
         </Boundary>
       );
     case 'note':
-      return message.forPerson && <NoteView note={message} isLast={isLast} />;
+      return message.forPerson && <NoteView note={message} endedTurn={endedTurn} />;
     case 'compaction':
       return <CompactionView compaction={message} index={index} />;
     case 'briefing':
@@ -44,6 +50,7 @@ function ReplyView({ reply: { text, thinking, calls, asked }, index }: { reply: 
       {calls.length > 0 && <CallGroup calls={calls} />}
       <div className="message-actions">
         {text && <CopyButton text={text} label="Copy reply" />}
+        <ForkButton index={index} />
         {asked && <IconButton icon={Braces} label="Show what was sent" onPress={() => setShowsSent(true)} />}
       </div>
       <Boundary name="The request" fallback={null}>
@@ -53,8 +60,8 @@ function ReplyView({ reply: { text, thinking, calls, asked }, index }: { reply: 
   );
 }
 
-function NoteView({ note: { forPerson, level, canContinue }, isLast }: { note: Note; isLast: boolean }) {
-  const offered = useTurn(({ running }) => canContinue && isLast && !running);
+function NoteView({ note: { forPerson, level }, endedTurn }: { note: Note; endedTurn: boolean }) {
+  const offered = useTurn(({ running }) => endedTurn && !running);
   const action = offered && (
     <Button icon={Play} onPress={continueTurn}>
       Continue

@@ -1,8 +1,8 @@
 // The list of messages. Only its end is drawn, so a long chat costs what a short one does.
 import { ArrowDown } from 'lucide-react';
 import { createElement, useLayoutEffect, useRef, useState } from 'react';
-import { useComposer } from '../../store/chat/composer';
-import { useTranscript } from '../../store/chat/transcript';
+import { interruptionOf } from '../../core/chat';
+import { useOutbox, useTranscript } from '../../store/chat/drawn';
 import { Button, IconButton } from '../kit/Button';
 import { Activity } from './Activity';
 import { Announcer } from './Announcer';
@@ -13,6 +13,7 @@ const NEAR_END_PX = 40;
 
 export function Messages() {
   const messages = useTranscript((state) => state.messages);
+  const interruption = interruptionOf(messages);
   const scroller = useRef<HTMLDivElement>(null);
   /** Set once the person has scrolled away from the end: from then on nothing leaves the list under them. */
   const [heldFrom, setHeldFrom] = useState<number>();
@@ -25,7 +26,7 @@ export function Messages() {
     const follow = () => following.current && list.scrollTo({ top: list.scrollHeight });
     const observer = new ResizeObserver(follow);
     for (const part of [list, ...list.children]) observer.observe(part);
-    const unsubscribe = useComposer.subscribe(({ waiting }, before) => {
+    const unsubscribe = useOutbox.subscribe(({ waiting }, before) => {
       if (waiting.length > before.waiting.length) following.current = true;
     });
     // What the person unfolds stays where they clicked it.
@@ -67,7 +68,7 @@ export function Messages() {
           )}
           {messages.slice(from).map((message, at) => {
             const index = from + at;
-            return createElement(MessageView, { key: index, index, message, isLast: index === messages.length - 1 });
+            return createElement(MessageView, { key: index, index, message, endedTurn: message === interruption });
           })}
           <Activity />
         </div>

@@ -1,12 +1,15 @@
 // A message of the person's, which they can edit and send again.
+
 import { Pencil } from 'lucide-react';
 import { useState } from 'react';
 import type { UserMessage } from '../../core/chat';
-import { resend, useTurn } from '../../store/chat/turn';
+import { useTurn } from '../../store/chat/drawn';
+import { resend } from '../../store/chat/turn';
 import { report } from '../../store/notices';
 import { Attached } from '../composer/Attached';
 import { Button, IconButton } from '../kit/Button';
 import { TextField } from '../kit/fields';
+import { ForkButton } from './ForkButton';
 
 export function UserView({ message, index }: { message: UserMessage; index: number }) {
   const [edited, setEdited] = useState<string>();
@@ -44,6 +47,7 @@ export function UserView({ message, index }: { message: UserMessage; index: numb
           isDisabled={running}
           onPress={() => setEdited(message.text)}
         />
+        <ForkButton index={index} />
       </div>
     </div>
   );

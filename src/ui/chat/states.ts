@@ -14,7 +14,6 @@ import {
 import type { Call, CallState } from '../../core/chat';
 
 export const STATES: Record<CallState, { word: string; icon: LucideIcon; look: string }> = {
-  validating: { word: 'Checking', icon: Clock, look: 'muted' },
   queued: { word: 'Queued', icon: Clock, look: 'muted' },
   asking: { word: 'Waiting for you', icon: CircleHelp, look: 'warning' },
   running: { word: 'Running', icon: LoaderCircle, look: 'muted spin' },
@@ -26,9 +25,10 @@ export const STATES: Record<CallState, { word: string; icon: LucideIcon; look: s
 };
 
 /** A call that is done says more where it can: that its change is on disk, or that its command failed. */
-export function lookOf({ state, tool, output }: Call): (typeof STATES)[CallState] {
+export function lookOf({ state, tool, output, partial }: Call): (typeof STATES)[CallState] {
   if (state !== 'done') return STATES[state];
   const code = tool === 'run_terminal' && /^exit code ([1-9]\d*)/m.exec(output?.text.slice(-200) ?? '')?.[1];
   if (code) return { word: `Exit code ${code}`, icon: TriangleAlert, look: 'warning' };
+  if (partial) return { word: 'Applied in part', icon: Check, look: 'warning' };
   return output?.changes.length ? { ...STATES.done, word: 'Applied' } : STATES.done;
 }

@@ -1,17 +1,14 @@
 // The folder's chats: open, search, rename, export, import and delete.
+
 import { Ellipsis, FileJson, FileText, MessagesSquare, Pencil, Trash2, Upload } from 'lucide-react';
 import { type FormEvent, useMemo, useState } from 'react';
 import { FileTrigger } from 'react-aria-components';
-import {
-  type Chat,
-  type ChatMatch,
-  deleteChat,
-  renameChat,
-  searchChats,
-  switchChat,
-  useChats,
-} from '../../store/chat/chats';
+import type { Chat } from '../../core/chat';
+import type { ChatMatch } from '../../store/chat/chats';
+import { attendTo, deleteChat, renameChat, searchChats } from '../../store/chat/chats';
 import { focusComposer } from '../../store/chat/composer';
+import { useChats } from '../../store/chat/drawn';
+import { type Standing, useStandings } from '../../store/chat/standing';
 import { exportChat, importChat } from '../../store/chat/transfer';
 import { report } from '../../store/notices';
 import { Button, IconButton } from '../kit/Button';
@@ -20,12 +17,14 @@ import { TextField } from '../kit/fields';
 import { useLoaded } from '../kit/loaded';
 import { Menu } from '../kit/Menu';
 import { Empty } from '../kit/status';
+import { STANDINGS } from './standings';
 import '../history/history.css';
 
 const search = ({ query }: { query: string }) => searchChats(query);
 
 export default function ChatsPanel() {
   const { all, open } = useChats();
+  const standingOf = useStandings();
   const [query, setQuery] = useState('');
   const { latest: matches } = useLoaded(
     search,
@@ -57,7 +56,12 @@ export default function ChatsPanel() {
       ) : (
         <ul className="plain-list scroll history">
           {shown?.map((match) => (
-            <Row key={match.chat.id} {...match} isOpen={match.chat.id === open.id} />
+            <Row
+              key={match.chat.id}
+              {...match}
+              isOpen={match.chat.id === open.id}
+              standing={standingOf(match.chat.id)}
+            />
           ))}
         </ul>
       )}
@@ -65,7 +69,7 @@ export default function ChatsPanel() {
   );
 }
 
-function Row({ chat, excerpt, isOpen }: ChatMatch & { isOpen: boolean }) {
+function Row({ chat, excerpt, isOpen, standing }: ChatMatch & { isOpen: boolean; standing?: Standing }) {
   const [dialog, setDialog] = useState<'rename' | 'delete'>();
   const title = chat.title || 'New chat';
   const close = () => setDialog(undefined);
@@ -91,12 +95,16 @@ function Row({ chat, excerpt, isOpen }: ChatMatch & { isOpen: boolean }) {
         type="button"
         className="list-row"
         aria-current={isOpen}
-        onClick={() => switchChat(chat).then(focusComposer, report)}
+        onClick={() => attendTo(chat).then(focusComposer, report)}
       >
         <span className="clip">{title}</span>
-        <span className="clip muted">
-          {excerpt ?? new Date(chat.updatedAt).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' })}
-        </span>
+        {standing && !excerpt ? (
+          <StandingLine standing={standing} />
+        ) : (
+          <span className="clip muted">
+            {excerpt ?? new Date(chat.updatedAt).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' })}
+          </span>
+        )}
       </button>
       <Menu entries={entries}>
         <IconButton icon={Ellipsis} label={`Actions for ${title}`} hint="More" />
@@ -111,11 +119,21 @@ function Row({ chat, excerpt, isOpen }: ChatMatch & { isOpen: boolean }) {
   );
 }
 
+function StandingLine({ standing }: { standing: Standing }) {
+  const { words, icon: Icon, look } = STANDINGS[standing];
+  return (
+    <span className="row muted">
+      <Icon className={look} />
+      {words}
+    </span>
+  );
+}
+
 function Rename({ chat, onClose }: { chat: Chat; onClose(): void }) {
   const [title, setTitle] = useState(chat.title);
   const rename = (event: FormEvent) => {
     event.preventDefault();
-    renameChat(chat, title.trim() || chat.title);
+    renameChat(chat, title.trim() || chat.title).catch(report);
     onClose();
   };
   return (

@@ -1,15 +1,15 @@
 // The box in which the person writes, with the choices that apply to the next message.
+
 import { ArrowUp, Clock, Paperclip, Square, X } from 'lucide-react';
 import { createElement } from 'react';
 import { FileTrigger } from 'react-aria-components';
 import { formatCount } from '../../core/format';
 import { MODE_OPTIONS, MODES, type Timing } from '../../core/modes';
 import { attachFile } from '../../store/chat/attaching';
-import { updateOpenChat, updateTurn, useChats } from '../../store/chat/chats';
 import { submit } from '../../store/chat/commands';
 import { detach, focusComposer, useComposer, useUnsent } from '../../store/chat/composer';
-import { useLive } from '../../store/chat/live';
-import { stop, useTurn } from '../../store/chat/turn';
+import { useChats, useLive, useOutbox, useTurn } from '../../store/chat/drawn';
+import { stop, updateOpenChat, updateTurn, withdraw } from '../../store/chat/turn';
 import { useModels } from '../../store/models/models';
 import { report } from '../../store/notices';
 import { useSettings } from '../../store/settings';
@@ -30,7 +30,8 @@ function attachFiles(files: FileList | null): void {
 }
 
 export function Composer() {
-  const { attachments, images, waiting } = useComposer();
+  const { attachments, images } = useComposer();
+  const { waiting } = useOutbox();
   const running = useTurn((turn) => turn.running);
   const hasText = useUnsent(({ text }) => /\S/.test(text));
   const hasModel = useModels(({ chosen }) => chosen !== null);
@@ -49,7 +50,7 @@ export function Composer() {
           { key, className: 'row muted waiting-message' },
           <Clock />,
           <span className="clip grow">Goes with the next step: {message.text || 'an attachment'}</span>,
-          <IconButton icon={X} label="Withdraw this message" onPress={() => detach(message)} />,
+          <IconButton icon={X} label="Withdraw this message" onPress={() => withdraw(message)} />,
         ),
       )}
       <div className="composer">

@@ -1,8 +1,10 @@
 // The text area itself: Enter sends, the arrows recall earlier messages, and @ and / open a list of completions.
 import { type ClipboardEvent, type KeyboardEvent, useEffect, useId, useRef, useState } from 'react';
 import { attachFile, attachText, isLongPaste } from '../../store/chat/attaching';
-import { type Completion, completionsFor, triggerAt } from '../../store/chat/completions';
-import { earlierTexts, setText, useUnsent } from '../../store/chat/composer';
+import type { Completion } from '../../store/chat/completions';
+import { completionsFor, triggerAt } from '../../store/chat/completions';
+import { setText, useUnsent } from '../../store/chat/composer';
+import { earlierTexts } from '../../store/chat/turn';
 import { useView } from '../../store/layout';
 import { report } from '../../store/notices';
 import { useLoaded } from '../kit/loaded';

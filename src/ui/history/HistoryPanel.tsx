@@ -1,13 +1,16 @@
 // Every approval, the latest first, each with its diff and its own undo.
+
 import { History, Redo2, Undo2 } from 'lucide-react';
 import { memo } from 'react';
 import { plural, someOf } from '../../core/format';
+import type { HistoryEntry } from '../../core/review/history';
 import { itemsOf } from '../../core/review/items';
 import { report } from '../../store/notices';
-import { type HistoryEntry, useHistory } from '../../store/review/history';
+import { useHistory } from '../../store/review/history';
 import { flipEntries, undoTurn } from '../../store/review/undo';
 import { showChanges } from '../../store/review/viewer';
 import { Button, IconButton } from '../kit/Button';
+import { ignoreRepeats } from '../kit/Dialog';
 import { Empty } from '../kit/status';
 import './history.css';
 
@@ -59,7 +62,7 @@ const Entry = memo(({ entry }: { entry: HistoryEntry }) => {
     2,
   );
   return (
-    <div className="row history-entry">
+    <div className="row history-entry" onClickCapture={ignoreRepeats}>
       <button
         type="button"
         className="list-row"

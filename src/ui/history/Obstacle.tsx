@@ -1,6 +1,8 @@
 // Shown when an undo or a redo could not be made without losing something.
 import { report } from '../../store/notices';
-import { dismissObstacle, type Obstacle as Found, flipEntries } from '../../store/review/undo';
+import type { Obstacle as Found } from '../../store/review/history';
+import { dismissObstacle } from '../../store/review/history';
+import { flipEntries } from '../../store/review/undo';
 import { showChanges } from '../../store/review/viewer';
 import { Button } from '../kit/Button';
 import { Dialog } from '../kit/Dialog';

@@ -23,7 +23,7 @@ type Props = {
 };
 
 /** The second half of a double-click would land on the next file or question, unseen. */
-const ignoreRepeats = (event: MouseEvent) => event.detail > 1 && event.stopPropagation();
+export const ignoreRepeats = (event: MouseEvent) => event.detail > 1 && event.stopPropagation();
 
 export function Dialog({
   title,

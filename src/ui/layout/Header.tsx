@@ -1,11 +1,12 @@
 // The bar at the top: the folder, Undo and Redo, and the ways to the palette and Settings.
 import { ChevronDown, Command, Folder, FolderOpen, LogOut, Redo2, Settings, Undo2 } from 'lucide-react';
-import { useTurn } from '../../store/chat/turn';
+import { nextToRedo, nextToUndo } from '../../core/review/history';
+import { useChats } from '../../store/chat/drawn';
 import { type KnownFolder, useFolder } from '../../store/folder/folder';
 import { closeFolder, pickFolder, reopen } from '../../store/folder/opening';
 import { showOverlay, showSettings } from '../../store/layout';
 import { report } from '../../store/notices';
-import { nextToRedo, nextToUndo, useHistory } from '../../store/review/history';
+import { useHistory } from '../../store/review/history';
 import { useQueue } from '../../store/review/queue';
 import { redoLatest, undoLatest } from '../../store/review/undo';
 import { AppOffers } from '../app/AppOffers';
@@ -17,8 +18,9 @@ import { Menu } from '../kit/Menu';
 export function Header({ folder }: { folder: KnownFolder }) {
   const recent = useFolder((state) => state.recent);
   const entries = useHistory((history) => history.entries);
-  const running = useTurn((turn) => turn.running);
-  const inReview = useQueue(({ reviews }) => reviews.some(({ origin }) => origin === 'draft'));
+  const working = useChats((chats) => chats.working);
+  const reviews = useQueue((queue) => queue.reviews);
+  const isInReview = (id: string) => reviews.some(({ origin, chatId }) => origin === 'draft' && chatId === id);
   const [toUndo, toRedo] = [nextToUndo(entries), nextToRedo(entries)];
   const folders = [
     ...recent
@@ -47,7 +49,7 @@ export function Header({ folder }: { folder: KnownFolder }) {
       </Menu>
       {folder.sample && <span className="badge">Sample, in the browser's storage</span>}
       <span className="grow" />
-      <AppOffers busy={running && !inReview} />
+      <AppOffers busy={!working.every(isInReview)} />
       <span className="row" title={toUndo && `Undo: ${toUndo.description}`}>
         <Button variant="quiet" icon={Undo2} isDisabled={!toUndo} onPress={() => undoLatest().catch(report)}>
           Undo

@@ -1,10 +1,12 @@
 // The workbench's dialogs, and the shortcuts that work anywhere in it.
+
 import { lazy, useEffect, useState } from 'react';
+import { useChats } from '../../store/chat/drawn';
 import { useFolder } from '../../store/folder/folder';
 import { report } from '../../store/notices';
 import { useQuestions } from '../../store/questions';
+import { useObstacle } from '../../store/review/history';
 import { useQueue } from '../../store/review/queue';
-import { useObstacle } from '../../store/review/undo';
 import { useViewer } from '../../store/review/viewer';
 import { Boundary } from '../kit/Boundary';
 import { matches } from '../kit/keys';
@@ -29,7 +31,10 @@ function onKey(event: KeyboardEvent): void {
 }
 
 export function Overlays() {
-  const question = useQuestions(({ open }) => open.find(({ kind }) => kind !== 'card'));
+  const frontId = useChats(({ open }) => open.id);
+  const question = useQuestions(({ open }) =>
+    open.find(({ kind, chatId = frontId }) => kind !== 'card' && chatId === frontId),
+  );
   const obstacle = useObstacle((state) => state.obstacle);
   const lost = useFolder((state) => state.lost);
   const hasReview = useQueue(({ reviews }) => reviews.length > 0);

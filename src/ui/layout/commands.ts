@@ -1,8 +1,8 @@
 // Everything that the palette lists and the keyboard can reach.
 import { MODE_OPTIONS } from '../../core/modes';
-import { switchChat, updateOpenChat } from '../../store/chat/chats';
+import { switchChat } from '../../store/chat/chats';
 import { focusComposer } from '../../store/chat/composer';
-import { compact, stop } from '../../store/chat/turn';
+import { compact, stop, updateOpenChat } from '../../store/chat/turn';
 import { closeFolder, pickFolder } from '../../store/folder/opening';
 import { type Dock, openNeighbour, showOverlay, showPanel, showSettings, useLayout } from '../../store/layout';
 import { openDraft } from '../../store/review/decide';

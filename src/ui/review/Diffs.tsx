@@ -1,5 +1,5 @@
 // All that needs Monaco's diff editor: the review, the viewer, and the one editor that they share.
-import { useQueue } from '../../store/review/queue';
+import { useReviewOnScreen } from '../../store/review/queue';
 import { useViewer } from '../../store/review/viewer';
 import { SharedDiffEditor } from './DiffView';
 import { ReviewDialog } from './ReviewDialog';
@@ -8,7 +8,7 @@ import { Viewer } from './Viewer';
 
 /** While another dialog has `covered` the window, the review waits behind it. */
 export default function Diffs({ covered }: { covered: boolean }) {
-  const review = useQueue(({ reviews, aside }) => (aside ? undefined : reviews[0]));
+  const review = useReviewOnScreen();
   const shown = useViewer((viewer) => viewer.shown);
   return (
     <>

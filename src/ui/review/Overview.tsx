@@ -1,16 +1,16 @@
 // Above the diff: what the change is for, and what the checks found.
+
 import { createElement, useEffect, useMemo, useState } from 'react';
 import { formatCount, plural, someOf } from '../../core/format';
 import type { Path } from '../../core/path';
 import type { Finding } from '../../core/proposal';
 import { unshownVersions } from '../../core/review/items';
-import type { ItemSummary } from '../../core/review/review';
-import { useChoices } from '../../store/review/choices';
+import type { ItemSummary, Review } from '../../core/review/review';
 import { inspect } from '../../store/review/contents';
-import { useDeciding } from '../../store/review/decide';
-import type { Review } from '../../store/review/queue';
+import { useChoices } from '../../store/review/queue';
 import { showChanges } from '../../store/review/viewer';
-import { LevelIcon, Notice, Spinner } from '../kit/status';
+import { LevelIcon, Spinner } from '../kit/status';
+import { Hindrances } from './Hindrances';
 
 const MOST_LINES = 50;
 const WORST_FIRST = ['error', 'warning', 'ok', 'info'];
@@ -18,12 +18,10 @@ const WORST_FIRST = ['error', 'warning', 'ok', 'info'];
 type Props = { review: Review; summaries?: ItemSummary[]; onPick(path: Path): void };
 
 export function Overview({ review, summaries = [], onPick }: Props) {
-  const { problem } = useDeciding();
   const { findings, checking } = useFindings(review);
   const careful = summaries.length > 1 ? summaries.filter(({ cautions }) => cautions.length) : [];
-  const isAltered = useChoices(({ files }) =>
-    [...files.values()].some(({ decided, text }) => decided === 'rejected' || text !== undefined),
-  );
+  const { files } = useChoices(review);
+  const isAltered = [...files.values()].some(({ decided, text }) => decided === 'rejected' || text !== undefined);
   const unshown = useMemo(() => unshownVersions(review).slice(0, MOST_LINES), [review]);
   const lines = [
     ...review.intents.flatMap(({ label, quiet, warnings = [] }): Finding[] => [
@@ -55,7 +53,7 @@ export function Overview({ review, summaries = [], onPick }: Props) {
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls must be reachable by keyboard
     <section className="overview" aria-label="About this change" tabIndex={0}>
-      {problem?.reviewId === review.id && <Notice level="error">{problem.text}</Notice>}
+      <Hindrances review={review} />
       <div className="row">
         <p className="grow descriptions">{someOf(review.descriptions, 12, ' · ')}</p>
         {checking && (

@@ -1,13 +1,16 @@
 // The review: every proposed change, and the person's decision on it.
+
 import { useMemo, useState } from 'react';
 import { formatCount, plural } from '../../core/format';
 import type { Path } from '../../core/path';
-import { chooseFor, REPOSITORY, rowsOf, useChoices } from '../../store/review/choices';
-import { decideAll, decideRow, isIndivisible, keepDrafting, sendBack, useDeciding } from '../../store/review/decide';
-import { type Review, setAside } from '../../store/review/queue';
+import { commentsOf, isIndivisible, REPOSITORY, rowsOf } from '../../core/review/choices';
+import type { Review } from '../../core/review/review';
+import { choose, chooseFor, decideAll, decideRow, keepDrafting, sendBack, setAside } from '../../store/review/decide';
+import { useChoices, useIsDeciding } from '../../store/review/queue';
 import { Button } from '../kit/Button';
 import { Dialog } from '../kit/Dialog';
 import { Checkbox, TextField } from '../kit/fields';
+import { Notice } from '../kit/status';
 import { useArmedKeys } from './armed-keys';
 import { FileList } from './FileList';
 import { Counts, ItemHead } from './ItemHead';
@@ -19,8 +22,10 @@ import { WriteProgress } from './WriteProgress';
 
 export function ReviewDialog({ review }: { review: Review }) {
   const rows = useMemo(() => rowsOf(review), [review]);
-  const { files, reason, comments } = useChoices();
-  const { busy } = useDeciding();
+  const choices = useChoices(review);
+  const { files, reason } = choices;
+  const comments = commentsOf(choices);
+  const busy = useIsDeciding(review);
   const [row, setRow] = useState(() => rows.find((path) => !files.get(path)?.decided) ?? rows[0] ?? REPOSITORY);
   const { items, item, detail, error, summaries } = useItems(review.changes, row);
   const several = rows.length > 1;
@@ -70,7 +75,7 @@ export function ReviewDialog({ review }: { review: Review }) {
         className="review-reason"
         placeholder="Reason or instruction for the model (optional)"
         value={reason}
-        onChange={(text) => useChoices.setState({ reason: text })}
+        onChange={(text) => choose(review, () => ({ reason: text }))}
       />
       {review.origin === 'draft' && (comments.length > 0 || reason.trim()) && (
         <Button isDisabled={busy} onPress={sendBack}>
@@ -101,7 +106,7 @@ export function ReviewDialog({ review }: { review: Review }) {
       label={`Include ${path === REPOSITORY ? 'the repository changes' : path}`}
       checked={isTicked(path)}
       disabled={locked}
-      onChange={(checked) => chooseFor(path, { decided: checked ? undefined : 'rejected' })}
+      onChange={(checked) => chooseFor(review, path, { decided: checked ? undefined : 'rejected', byButton: false })}
     />
   );
 
@@ -129,10 +134,17 @@ export function ReviewDialog({ review }: { review: Review }) {
           />
         )}
         <div className="change-pane">
+          {!isTicked(row) && (
+            <Notice>
+              {files.get(row)?.byButton
+                ? 'You rejected this. Approve takes that back.'
+                : 'This is unticked, so it is left out whichever button you press.'}
+            </Notice>
+          )}
           {!item ? (
             <Intents review={review} />
           ) : detail?.kind === 'text' ? (
-            <TextReview key={row} item={item} detail={detail} locked={locked} />
+            <TextReview key={row} review={review} item={item} detail={detail} locked={locked} />
           ) : (
             <>
               <ItemHead item={item} />

@@ -1,23 +1,27 @@
 // One text file under review: its diff, a checkbox for each hunk, the person's own edits, and their comments.
+
 import { MessageSquarePlus, Pencil, RotateCcw } from 'lucide-react';
 import { useMemo, useRef, useState } from 'react';
 import { applyHunks, type Hunk } from '../../core/diff';
-import type { ItemDetail, ItemSummary } from '../../core/review/review';
+import { commentsOf, type FileChoice } from '../../core/review/choices';
+import { withText } from '../../core/review/comment-lines';
+import type { ItemDetail, ItemSummary, Review } from '../../core/review/review';
 import { splitLines } from '../../core/text/lines';
 import { adopt } from '../../core/text/rewrite';
-import { chooseFor, useChoices } from '../../store/review/choices';
+import { choose, chooseFor } from '../../store/review/decide';
+import { useChoices } from '../../store/review/queue';
 import { Button } from '../kit/Button';
 import { Checkbox } from '../kit/fields';
 import { Comments } from './Comments';
 import { type DiffControls, DiffView } from './DiffView';
 import { Counts, ItemHead } from './ItemHead';
 
-type Props = { item: ItemSummary; detail: ItemDetail & { kind: 'text' }; locked: boolean };
+type Props = { review: Review; item: ItemSummary; detail: ItemDetail & { kind: 'text' }; locked: boolean };
 
-export function TextReview({ item, detail: { before, after, hunks }, locked }: Props) {
+export function TextReview({ review, item, detail: { before, after, hunks }, locked }: Props) {
   const { path } = item;
-  const { decided, leftOut = [], text = after, edited } = useChoices(({ files }) => files.get(path)) ?? {};
-  const comments = useChoices((choices) => choices.comments);
+  const { files, comments } = useChoices(review);
+  const { decided, leftOut = [], text = after, edited } = files.get(path) ?? {};
   const marked = useMemo(
     () => comments.filter((comment) => comment.path === path).map(({ line }) => line),
     [comments, path],
@@ -25,7 +29,6 @@ export function TextReview({ item, detail: { before, after, hunks }, locked }: P
   const diff = useRef<DiffControls>(undefined);
   /** The text when editing began: lines that the person leaves alone keep their endings from it. */
   const [editBase, setEditBase] = useState<string>();
-  const [commenting, setCommenting] = useState<{ line: number; code: string }>();
   // A file that comes or goes is one change, so its checkbox is the file's.
   const isWhole = !item.before || !item.after;
 
@@ -37,18 +40,21 @@ export function TextReview({ item, detail: { before, after, hunks }, locked }: P
           hunks.filter((_, at) => !out.includes(at)),
         ).join('')
       : undefined;
+  const chooseText = (change: FileChoice) => choose(review, (choices) => withText(choices, path, after, change));
   function tick(index: number, { afterStart }: Hunk, checked: boolean) {
-    if (isWhole) return chooseFor(path, { decided: checked ? undefined : 'rejected' });
+    if (isWhole) return chooseFor(review, path, { decided: checked ? undefined : 'rejected', byButton: false });
     const out = checked ? leftOut.filter((other) => other !== index) : [...leftOut, index];
-    chooseFor(path, { leftOut: out, text: withOnly(out) });
+    chooseText({ leftOut: out, text: withOnly(out) });
     requestAnimationFrame(() => diff.current?.reveal(afterStart + 1));
   }
   function discardEdits() {
     setEditBase(undefined);
-    chooseFor(path, { edited: false, text: withOnly(leftOut) });
+    chooseText({ edited: false, text: withOnly(leftOut) });
   }
-  const comment = (line = diff.current?.caretLine() ?? 1) =>
-    setCommenting({ line, code: diff.current?.lineText(line) ?? '' });
+  function comment(line = diff.current?.caretLine() ?? 1) {
+    const unfinished = { path, line, code: diff.current?.lineText(line) ?? '', text: '' };
+    choose(review, (choices) => ({ comments: commentsOf(choices), unfinished }));
+  }
   const editing = editBase !== undefined && !locked;
 
   return (
@@ -108,11 +114,11 @@ export function TextReview({ item, detail: { before, after, hunks }, locked }: P
           after={text}
           removed={item.counts?.removed}
           marked={marked}
-          onEdit={editing ? (typed) => chooseFor(path, { edited: true, text: adopt(editBase, typed) }) : undefined}
+          onEdit={editing ? (typed) => chooseText({ edited: true, text: adopt(editBase, typed) }) : undefined}
           onMarginClick={editing ? undefined : comment}
         />
       </div>
-      <Comments path={path} commenting={commenting} onDone={() => setCommenting(undefined)} />
+      <Comments review={review} path={path} />
     </>
   );
 }

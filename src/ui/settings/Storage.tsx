@@ -1,7 +1,7 @@
 // What the browser holds for Lathe: its size, the offline copy, the error log, and erasing it all.
 import { useRef, useState } from 'react';
 import { formatCount, formatSize, plural } from '../../core/format';
-import { KEEPING } from '../../core/review/keeping';
+import { RETENTION } from '../../core/review/retention';
 import { countEngines, downloadEngines, useOffline } from '../../store/app/offline';
 import { bugReport, eraseAndRestart, storageUse } from '../../store/app/privacy';
 import { report, useNotices } from '../../store/notices';
@@ -23,7 +23,7 @@ export default function Storage() {
     <>
       <Section
         title="Storage"
-        hint={`Each folder keeps its last ${KEEPING.mostEntries} approvals, up to ${formatSize(KEEPING.mostBytes)}, and always the latest ${KEEPING.alwaysKept}. Other diffs in chats stay viewable for ${KEEPING.cardDiffDays} days.`}
+        hint={`Each folder keeps its last ${RETENTION.mostEntries} approvals, up to ${formatSize(RETENTION.mostBytes)}, and always the latest ${RETENTION.alwaysKept}. Other diffs in chats stay viewable for ${RETENTION.cardDiffDays} days.`}
       >
         {use && (
           <p>

@@ -1,7 +1,7 @@
 // How much of the past is kept for each folder.
 import { MB } from '../bytes';
 
-export const KEEPING = {
+export const RETENTION = {
   /** Older approvals are dropped beyond either limit, but the latest few always stay. */
   mostEntries: 500,
   mostBytes: 1024 * MB,

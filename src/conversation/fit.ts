@@ -1,6 +1,6 @@
 // Cuts a message's attachments down to what the model has room for.
-import type { Attachment } from '../../core/chat';
-import { formatCount } from '../../core/format';
+import type { Attachment } from '../core/chat';
+import { formatCount } from '../core/format';
 
 /** Those that fit their share of `room` come back as they are. The others keep their start and their end. */
 export function fit(
