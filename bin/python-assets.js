@@ -1,4 +1,5 @@
-// A Vite plugin that fetches the wheels which ship with Python, so that none is committed. It honours pip's settings.
+// A Vite plugin that fetches the wheels which ship with Python, so that none is committed. It honours pip's settings,
+// and without pip takes the builds that Pyodide publishes.
 // src/runtimes/python/assets.ts imports them and Pyodide's own files, which puts them all under assets/.
 import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
@@ -17,10 +18,12 @@ const WHEELS = {
   'tzdata-2026.6-py2.py3-none-any.whl': '0a10eec6e13ef16b627fabed9a5f2ba61a62b1c67f327305f4e7e412a70b4aec',
 };
 
+const PYODIDE = path.resolve(import.meta.dirname, '../node_modules/pyodide');
 const CACHE = path.resolve(import.meta.dirname, '../node_modules/.cache/python-wheels');
 const PATIENCE_MS = 30_000;
 
-const isPinned = (name, bytes) => createHash('sha256').update(bytes).digest('hex') === WHEELS[name];
+const hashOf = (bytes) => createHash('sha256').update(bytes).digest('hex');
+const packageOf = (wheel) => wheel.split('-')[0];
 
 /** The words of one of pip's settings, from the environment or else from its configuration files. */
 function pipSetting(name) {
@@ -74,18 +77,43 @@ async function downloadFrom(place, name) {
   return download(new URL(link, place));
 }
 
-async function fetchWheel(name) {
-  const file = path.join(CACHE, name);
-  if (fs.existsSync(file) && isPinned(name, fs.readFileSync(file))) return;
-  fs.rmSync(file, { force: true });
+/** Where pip would look for the wheel. */
+function pipsPlaces(name) {
   const [index = pipsOwnIndex()] = pipSetting('index-url');
-  const indexes = /^(1|true|yes|on)$/i.test(pipSetting('no-index')) ? [] : [index, ...pipSetting('extra-index-url')];
-  const pages = indexes.filter(Boolean).map((one) => `${one.replace(/\/$/, '')}/${name.split('-')[0]}/`);
-  let cause = 'pip is not installed, and no index is set';
-  for (const place of [...pipSetting('find-links'), ...pages]) {
+  const indexes = isIndexOff() ? [] : [index, ...pipSetting('extra-index-url')];
+  const pages = indexes.filter(Boolean).map((one) => `${one.replace(/\/$/, '')}/${packageOf(name)}/`);
+  return [...pipSetting('find-links'), ...pages];
+}
+
+const isIndexOff = () => /^(1|true|yes|on)$/i.test(pipSetting('no-index'));
+
+/** The same package in Pyodide's own distribution, pinned by the lock file that comes with it. */
+function pyodidesWheel(name) {
+  const read = (file) => JSON.parse(fs.readFileSync(path.join(PYODIDE, file), 'utf8'));
+  const { file_name, sha256 } = read('pyodide-lock.json').packages[packageOf(name)];
+  const address = `https://cdn.jsdelivr.net/pyodide/v${read('package.json').version}/full/${file_name}`;
+  return { name: file_name, hash: sha256, sources: [() => download(address)] };
+}
+
+function wheelFor(name) {
+  const places = pipsPlaces(name);
+  if (!places.length && !isIndexOff()) return pyodidesWheel(name);
+  return { name, hash: WHEELS[name], sources: places.map((place) => () => downloadFrom(place, name)) };
+}
+
+const isKept = (cache, { name, hash }) =>
+  fs.existsSync(path.join(cache, name)) && hashOf(fs.readFileSync(path.join(cache, name))) === hash;
+
+/** Resolves to the wheel and the cause if it could not be had. */
+async function fetchWheel(cache, wheel) {
+  if (isKept(cache, wheel)) return undefined;
+  const file = path.join(cache, wheel.name);
+  fs.rmSync(file, { force: true });
+  let cause = "pip's index is turned off";
+  for (const source of wheel.sources) {
     try {
-      const bytes = await downloadFrom(place, name);
-      if (!isPinned(name, bytes)) throw new Error('its hash is not the pinned one');
+      const bytes = await source();
+      if (hashOf(bytes) !== wheel.hash) throw new Error('its hash is not the pinned one');
       // Builds that run side by side must never see half a file.
       fs.writeFileSync(`${file}.${process.pid}`, bytes);
       return fs.renameSync(`${file}.${process.pid}`, file);
@@ -93,15 +121,18 @@ async function fetchWheel(name) {
       cause = error.cause?.message ?? error.message;
     }
   }
-  return `${name} (${cause})`;
+  return `${wheel.name} (${cause})`;
 }
 
 /** Resolves to a warning if some wheel could not be had. */
-export async function fetchWheels() {
-  fs.mkdirSync(CACHE, { recursive: true });
-  for (const name of fs.readdirSync(CACHE))
-    if (name.endsWith('.whl') && !WHEELS[name]) fs.rmSync(path.join(CACHE, name));
-  const missing = (await Promise.all(Object.keys(WHEELS).map(fetchWheel))).filter(Boolean);
+export async function fetchWheels(cache = CACHE) {
+  fs.mkdirSync(cache, { recursive: true });
+  const pinned = Object.entries(WHEELS).map(([name, hash]) => ({ name, hash }));
+  const wheels = pinned.map((wheel) => (isKept(cache, wheel) ? wheel : wheelFor(wheel.name)));
+  for (const name of fs.readdirSync(cache)) {
+    if (name.endsWith('.whl') && !wheels.some((wheel) => wheel.name === name)) fs.rmSync(path.join(cache, name));
+  }
+  const missing = (await Promise.all(wheels.map((wheel) => fetchWheel(cache, wheel)))).filter(Boolean);
   if (!missing.length) return undefined;
   return `Could not fetch ${missing.join(', ')}. Python will work, but pytest only where a project's .venv has it. Go online, or set PIP_INDEX_URL or PIP_FIND_LINKS, and build again.`;
 }
