@@ -4,6 +4,7 @@ import { utf8 } from '../../core/bytes';
 import type { Invocation } from '../program';
 import { openSandbox } from '../sandbox/sandbox';
 import { keepSpares } from '../sandbox/spares';
+import { pathsMatching } from '../search/paths';
 import { allOf, type Flags, lastOf } from './flags';
 import code from './guest/stand-in/main.ts?guest';
 import { type Guest, NODE_PATH, type Plan, type Runner, type StandInJob, type TestResult } from './job';
@@ -96,7 +97,8 @@ export const standIn =
     return Number(hasFailed(groups));
   };
 
-async function testFiles(runner: Runner, plan: Plan, flags: Flags, { machine, cwd }: Invocation): Promise<string[]> {
+async function testFiles(runner: Runner, plan: Plan, flags: Flags, invocation: Invocation): Promise<string[]> {
+  const { machine, cwd, signal } = invocation;
   const filters = [...flags.operands, ...allOf(flags, 'spec', 'testPathPattern', 'testPathPatterns', 'dir')];
   const patterns = runner === 'mocha' && filters.length ? filters.splice(0) : [...plan.include];
   for (const [at, pattern] of patterns.entries()) {
@@ -104,28 +106,30 @@ async function testFiles(runner: Runner, plan: Plan, flags: Flags, { machine, cw
     patterns[at] =
       `${pattern.replace(/\/$/, '')}/${flags.values.has('recursive') || plan.recursive ? '**/' : ''}*.{js,cjs,mjs,ts,tsx}`;
   }
-  const isExcluded = picomatch(
-    plan.exclude.map((pattern) => pattern.replace(/^\.\//, '')),
-    { dot: true },
-  );
+  const files = await filesMatching(machine, plan.root, patterns, signal);
+  const fromRoot = (file: string) => file.slice(plan.root.length + 1);
+  const exclusions = plan.exclude.map((pattern) => picomatch.makeRe(pattern.replace(/^\.\//, ''), { dot: true }));
+  const excluded = await pathsMatching([...files, ...files.map(fromRoot)], exclusions, signal);
+  const ignored = await pathsMatching(files, plan.ignoring, signal);
+  const configured = await pathsMatching(files, plan.matching, signal);
+  const filtered = await pathsMatching(files, runner === 'jest' ? filters.flatMap(asExpression) : [], signal);
   const isWanted = (file: string, filter: string) =>
-    file.startsWith(absolute(cwd, filter)) ||
-    file.slice(plan.root.length).toLowerCase().includes(filter.toLowerCase()) ||
-    (runner === 'jest' && asExpression(filter)?.test(file));
-  return (await filesMatching(machine, plan.root, patterns)).filter(
+    file.startsWith(absolute(cwd, filter)) || file.slice(plan.root.length).toLowerCase().includes(filter.toLowerCase());
+  return files.filter(
     (file) =>
-      ![file, file.slice(plan.root.length + 1)].some((name) => isExcluded(name)) &&
+      !excluded.has(file) &&
+      !excluded.has(fromRoot(file)) &&
       !file.endsWith('.d.ts') &&
-      !plan.ignoring.some((pattern) => pattern.test(file)) &&
-      (!plan.matching.length || plan.matching.some((pattern) => pattern.test(file))) &&
-      (!filters.length || filters.some((filter) => isWanted(file, filter))),
+      !ignored.has(file) &&
+      (!plan.matching.length || configured.has(file)) &&
+      (!filters.length || filtered.has(file) || filters.some((filter) => isWanted(file, filter))),
   );
 }
 
-function asExpression(source: string): RegExp | undefined {
+function asExpression(source: string): RegExp[] {
   try {
-    return new RegExp(source, 'i');
+    return [new RegExp(source, 'i')];
   } catch {
-    return undefined;
+    return [];
   }
 }

@@ -3,6 +3,7 @@ import picomatch from 'picomatch/posix';
 import { Failure, messageOf } from '../../core/failure';
 import type { Files } from '../../core/files';
 import type { Path } from '../../core/path';
+import { pathsMatching } from '../search/paths';
 
 /** `name` as an absolute path, from the folder `cwd`. */
 export function absolute(cwd: string, name: string): string {
@@ -50,7 +51,12 @@ export async function manifestAt(machine: Files, folder: string): Promise<Manife
 }
 
 /** The files that match any pattern, as sorted absolute paths. It enters no node_modules and no hidden folder. */
-export async function filesMatching(machine: Files, cwd: string, patterns: string[]): Promise<string[]> {
+export async function filesMatching(
+  machine: Files,
+  cwd: string,
+  patterns: string[],
+  signal?: AbortSignal,
+): Promise<string[]> {
   const found = new Set<string>();
   const byBase = new Map<string, string[]>();
   for (const pattern of patterns) {
@@ -60,18 +66,20 @@ export async function filesMatching(machine: Files, cwd: string, patterns: strin
     else if (glob) byBase.set(absolute(cwd, base), [...(byBase.get(absolute(cwd, base)) ?? []), glob]);
   }
   for (const [base, globs] of byBase) {
-    const matches = picomatch(globs);
+    const files: string[] = [];
     const depth = Math.max(...globs.map((glob) => (glob.includes('**') ? Infinity : glob.split('/').length)));
     const walk = async (folder: string, left: number): Promise<void> => {
       const entries = await machine.list(inner(absolute(base, folder))).catch(() => []);
       await Promise.all(
         entries.map(({ name, kind }) => {
-          if (kind === 'file') return matches(folder + name) && found.add(absolute(base, folder + name));
+          if (kind === 'file') return files.push(folder + name);
           return left > 1 && name !== 'node_modules' && !name.startsWith('.') && walk(`${folder + name}/`, left - 1);
         }),
       );
     };
     await walk('', depth);
+    const expressions = globs.map((glob) => picomatch.makeRe(glob));
+    for (const file of await pathsMatching(files, expressions, signal)) found.add(absolute(base, file));
   }
   return [...found].sort();
 }

@@ -18,6 +18,9 @@ export const scanner = {
     return found;
   },
 
+  paths: (paths: string[], expressions: RegExp[]) =>
+    paths.filter((path) => expressions.some((expression) => expression.test(path))),
+
   countWords(parcel: Parcel, stems: string[]) {
     const count = wordCounter(stems);
     return Array.from(unpack(parcel), ({ path, text }) => ({ path, length: text.length, uses: count(text) }));

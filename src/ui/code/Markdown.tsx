@@ -1,17 +1,12 @@
 // Markdown as React elements. No HTML is ever parsed and no image is loaded, so markup from a model or a file stays text.
-import { Lexer, type MarkedToken, type Token, type Tokens } from 'marked';
-import { createContext, createElement, Fragment, memo, type ReactNode, use, useMemo } from 'react';
+import type { MarkedToken, Token, Tokens } from 'marked';
+import { createContext, createElement, Fragment, memo, type ReactNode, use } from 'react';
 import { parsePath } from '../../core/path';
 import { openFile } from '../../store/layout';
 import { report } from '../../store/notices';
 import { CodeBlock } from './CodeBlock';
 import { Linked } from './Linked';
-
-/** The lexer's cost grows faster than its input on odd text, so more than this is shown as it is. */
-const LONGEST = 200_000;
-
-/** Quotes or lists nested this deep would overflow the stack. */
-const TOO_DEEP = /^(?: *(?:>|[-*+] |\d+\. )){30}|^ {120,}[-*+] /m;
+import { useLexed } from './lexed';
 
 const ENTITIES: Record<string, string> = { amp: '&', lt: '<', gt: '>', quot: '"', '#39': "'", nbsp: '\u00a0' };
 
@@ -19,22 +14,18 @@ const LinkBase = createContext('');
 
 /** Relative links start from `folder`. */
 export const Markdown = memo(({ text, folder = '' }: { text: string; folder?: string }) => {
-  const blocks = useMemo(() => blocksOf(text), [text]);
+  const { blocks, text: read } = useLexed(text);
+  const asWritten = blocks ? text.slice(read.length) : text;
   const elements = blocks?.map((token, key) => createElement(Block, { key, token }));
   return (
     <LinkBase value={folder}>
-      <div className="markdown">{elements ?? <pre>{text}</pre>}</div>
+      <div className="markdown">
+        {elements}
+        {asWritten && <p className="as-written">{asWritten}</p>}
+      </div>
     </LinkBase>
   );
 });
-
-function blocksOf(text: string): Token[] | null {
-  try {
-    return text.length > LONGEST || TOO_DEEP.test(text) ? null : Lexer.lex(text);
-  } catch {
-    return null;
-  }
-}
 
 /** As a reply streams, only its last block is drawn again. */
 const Block = memo(
