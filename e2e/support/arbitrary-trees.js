@@ -4,22 +4,24 @@ import { utf8 } from '../../src/core/bytes';
 import { Failure } from '../../src/core/failure';
 import { moveTree, removeTree } from '../../src/workspace/tree';
 
-const path = fc
-  .array(fc.constantFrom('a', 'b', 'c.txt', 'd.py'), { minLength: 1, maxLength: 3 })
-  .map((parts) => parts.join('/'));
+const NAMES = ['a', 'b', 'c.txt', 'd.py'];
+const pathOf = (names) =>
+  fc.array(fc.constantFrom(...names), { minLength: 1, maxLength: 3 }).map((parts) => parts.join('/'));
 const text = fc.constantFrom('', 'one\n', 'one\r\ntwo', 'é\0');
 
-export const trees = fc.dictionary(path, text, { maxKeys: 6, noNullPrototype: true }).map((files) => {
-  const isFolder = (name) => Object.keys(files).some((other) => other.startsWith(`${name}/`));
-  return Object.fromEntries(Object.entries(files).filter(([name]) => !isFolder(name)));
-});
+export const treesOf = (names) =>
+  fc.dictionary(pathOf(names), text, { maxKeys: 6, noNullPrototype: true }).map((files) => {
+    const isFolder = (name) => Object.keys(files).some((other) => other.startsWith(`${name}/`));
+    return Object.fromEntries(Object.entries(files).filter(([name]) => !isFolder(name)));
+  });
 
-export const operations = fc.array(
-  fc.tuple(fc.constantFrom('write', 'write', 'remove', 'move', 'folder'), path, path, text),
-  {
-    maxLength: 8,
-  },
-);
+export function operationsOn(names) {
+  const kind = fc.constantFrom('write', 'write', 'remove', 'move', 'folder');
+  return fc.array(fc.tuple(kind, pathOf(names), pathOf(names), text), { maxLength: 8 });
+}
+
+export const trees = treesOf(NAMES);
+export const operations = operationsOn(NAMES);
 
 /** Operations that the file layer refuses are skipped. */
 export async function perform(files, list) {

@@ -1,7 +1,5 @@
 // Lathe's git on a real folder without a browser: commands run on a draft, which is then approved as the executor would.
-import fs from 'node:fs';
-import path from 'node:path';
-import { compose, invert, isContent } from '../../src/core/change';
+import { compose, invert } from '../../src/core/change';
 import { outsideGit } from '../../src/core/review/items';
 import { hostOf } from '../../src/runtimes/git/host';
 import { replay } from '../../src/runtimes/git/operations/replay';
@@ -9,10 +7,14 @@ import { git as program } from '../../src/runtimes/git/program';
 import { withChanges } from '../../src/workspace/overlay';
 import { beginWork } from '../../src/workspace/workspace';
 import { plan } from '../../src/workspace/writer/plan';
+import { carryOut } from '../../src/workspace/writer/steps';
 import { newDraft, nodeWorkspace } from './node-workspace.js';
+import { systemFolder } from './systems.js';
 
-export function latheGit(dir, person) {
-  const workspace = nodeWorkspace(dir, person);
+export function latheGit(dir, person, system = 'Linux') {
+  const folder = systemFolder(dir, system);
+  const workspace = { ...nodeWorkspace(dir, person), disk: folder.reader };
+  workspace.watch.subscribe(folder.reader.forget);
   const { blobs, disk } = workspace;
   const onDraft = newDraft(workspace);
 
@@ -23,17 +25,8 @@ export function latheGit(dir, person) {
     const replayed = intents.length
       ? await replay(intents, work, planned.changes, proposed)
       : { notes: [], inverse: [] };
-    const all = compose(planned.changes, (await work.finish()).changes).toSorted(
-      (a, b) => b.path.length - a.path.length,
-    );
-    for (const { path: name, before, after } of all) {
-      if (before && !(isContent(before) && isContent(after)))
-        (before === 'folder' ? fs.rmdirSync : fs.rmSync)(path.join(dir, name));
-    }
-    for (const { path: name, after } of all.reverse()) {
-      if (after === 'folder') fs.mkdirSync(path.join(dir, name));
-      else if (after) fs.writeFileSync(path.join(dir, name), await blobs.get(after.hash));
-    }
+    const all = compose(planned.changes, (await work.finish()).changes);
+    await carryOut(all, { ...folder, blobs }, () => {});
     workspace.watch.report(all.map((change) => change.path));
     return {
       notes: replayed.notes.join('\n'),

@@ -6,8 +6,18 @@ export type Stat = { kind: 'file'; size: number; modified: number } | { kind: 'f
 
 export type Listed = { name: string; kind: 'file' | 'folder' };
 
+/** The rules on names that differ from one system to another. */
+export interface Naming {
+  /** Whether the browser neither lists nor opens this name here. `whyHidden` has the rules that hold everywhere. */
+  refuses(name: string): Promise<boolean>;
+  /** Whether names that differ only in case are one file. */
+  foldsCase(): Promise<boolean>;
+}
+
 /** All but `stat` fail with `not_found` for a missing path, and with `invalid` for the wrong kind. */
 export interface Reader {
+  /** Absent where no disk is below. */
+  readonly naming?: Naming;
   stat(path: Path): Promise<Stat | null>;
   /** In no particular order. */
   list(folder: Path): Promise<Listed[]>;

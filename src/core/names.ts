@@ -1,4 +1,5 @@
-// The names that Chrome's folder API hides from listings and refuses to open, on every system.
+// The names that Chrome's folder API hides from listings and refuses to open.
+import type { Reader } from './files';
 
 const LONGEST_WRITABLE_BYTES = 248; // 255, less the ".crswap" of the temporary copy
 
@@ -14,8 +15,15 @@ const RULES: readonly [RegExp, string][] = [
   ],
 ];
 
-/** Why Chrome neither lists nor opens this name, or undefined if it does. */
+/** Why Chrome neither lists nor opens this name on any system, or undefined if it does on some. */
 export const whyHidden = (name: string): string | undefined => RULES.find(([rule]) => rule.test(name))?.[1];
+
+/** As `whyHidden`, with what is hidden only on this system, such as `.ini`, `.cfg` and `.dll` on Windows. */
+export async function whyHiddenHere(name: string, { naming }: Reader): Promise<string | undefined> {
+  const everywhere = whyHidden(name);
+  if (everywhere || !(await naming?.refuses(name))) return everywhere;
+  return 'it rates such files as dangerous on this system';
+}
 
 /** Why Chrome cannot write a file of this name, or undefined if it can. */
 export const whyUnwritable = (name: string): string | undefined =>

@@ -36,6 +36,7 @@ async function open({ id, handle, secrets }: Opening, host: Host, port: MessageP
     person: { allow: (permission) => host.allow(permission), fill: (form) => host.fill(form) },
   };
   workspace.secrets.configure(secrets.patterns, secrets.moved);
+  workspace.watch.subscribe(folder.forget);
   workspace.watch.start(handle);
   try {
     return await recoverWrites(workspace, disk);

@@ -2,7 +2,7 @@
 import { Failure } from '../core/failure';
 import type { Reader, Stat } from '../core/files';
 import { someOf } from '../core/format';
-import { whyHidden } from '../core/names';
+import { whyHiddenHere } from '../core/names';
 import { childOf, isAbsolute, nameOf, type Path, parsePath, ROOT } from '../core/path';
 import { walk } from '../workspace/tree';
 
@@ -30,13 +30,14 @@ export async function mustExist(input: string, files: Reader, kind?: Stat['kind'
 }
 
 async function missing(path: Path, files: Reader): Promise<Failure> {
+  for (const name of path.split('/')) {
+    const why = await whyHiddenHere(name, files);
+    const fact = `${path} cannot be opened: the browser hides the name "${name}", because ${why}.`;
+    if (why) return new Failure('not_found', `${fact} It may exist: if you need it, ask the user for its text.`);
+  }
   const alike = await lookAlikes(path, files);
-  const hidden = path.split('/').find(whyHidden);
-  const fact = hidden
-    ? `${path} cannot be opened: the browser hides the name "${hidden}", because ${whyHidden(hidden)}.`
-    : `${path} does not exist.`;
   const advice = alike.length ? `Did you mean ${someOf(alike, 3)}?` : 'Use list_files to see what is there.';
-  return new Failure('not_found', `${fact} ${advice}`);
+  return new Failure('not_found', `${path} does not exist. ${advice}`);
 }
 
 /** The longest end of an outside path that exists here, or else the longest whose folder does. */

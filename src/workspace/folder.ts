@@ -1,8 +1,11 @@
 // Reads the person's folder through the File System Access API.
 import { type Bytes, bytesOf } from '../core/bytes';
-import type { Listed, Reader, Stat } from '../core/files';
+import { Failure } from '../core/failure';
+import type { Listed, Naming, Reader, Stat } from '../core/files';
 import { childOf, nameOf, type Path, parentOf } from '../core/path';
 import { isNamed, notAFile, notAFolder, notFound } from './errors';
+import { IN_USE, whileInUse } from './in-use';
+import { namingOf } from './naming';
 
 const MOST_KEPT_HANDLES = 5000;
 
@@ -10,11 +13,21 @@ const MOST_KEPT_HANDLES = 5000;
 const isAbsent = (error: unknown) => isNamed(error, 'NotFoundError', 'TypeError');
 
 export class Folder implements Reader {
-  // A handle is only a path and a grant: one whose file went and came back still works, so none goes stale.
+  // A handle is only a path and a grant: one whose file went and came back still works.
   readonly #folders = new Map<Path, FileSystemDirectoryHandle>();
   readonly #files = new Map<Path, FileSystemFileHandle>();
 
-  constructor(readonly root: FileSystemDirectoryHandle) {}
+  readonly naming: Naming;
+
+  constructor(readonly root: FileSystemDirectoryHandle) {
+    this.naming = namingOf(root);
+  }
+
+  /** Call it with each report of the watch. A file's handle goes on giving a file when a folder has taken its place. */
+  forget = (paths: readonly Path[]): void => {
+    if (paths.some((path) => !path || this.#folders.has(path))) this.#files.clear();
+    for (const path of paths) this.#files.delete(path);
+  };
 
   async folderHandle(path: Path): Promise<FileSystemDirectoryHandle> {
     if (!path) return this.root;
@@ -45,6 +58,7 @@ export class Folder implements Reader {
         // Keeping the handles saves a round trip for each entry that is read next.
         if (kind === 'file') keep(this.#files, childOf(folder, name), handle);
         else keep(this.#folders, childOf(folder, name), handle);
+        if (kind !== 'file') this.#files.delete(childOf(folder, name));
         if (!name.endsWith('.crswap')) found.push({ name, kind: kind === 'file' ? 'file' : 'folder' });
       }
       return found;
@@ -82,13 +96,15 @@ function keep<Handle>(handles: Map<Path, Handle>, path: Path, handle: Handle): H
   return handle;
 }
 
-/** A file's bytes with their time. Chrome refuses a file that is saved between opening and reading: open it again. */
-export async function readWhole(reader: Reader, path: Path, tries = 3): Promise<{ bytes: Bytes; modified: number }> {
-  const file = await reader.open(path);
+/** A file's bytes with their time. Chrome refuses a file that is held, or saved after it was opened: open it again. */
+export async function readWhole(reader: Reader, path: Path): Promise<{ bytes: Bytes; modified: number }> {
   try {
-    return { bytes: await bytesOf(file), modified: file.lastModified };
+    return await whileInUse(['NotReadableError', 'NotFoundError'], async () => {
+      const file = await reader.open(path);
+      return { bytes: await bytesOf(file), modified: file.lastModified };
+    });
   } catch (error) {
-    if (tries <= 1 || !isNamed(error, 'NotReadableError', 'NotFoundError')) throw error;
-    return readWhole(reader, path, tries - 1);
+    if (!isNamed(error, 'NotReadableError')) throw error;
+    throw new Failure('unknown', `${path} ${IN_USE}, or its permissions forbid reading it. Try again in a moment.`);
   }
 }

@@ -21,6 +21,7 @@ function checked(files: Files, { read, change, moved }: Checks): Files {
       return work(path, ...rest);
     };
   return {
+    naming: files.naming,
     stat: (path) => files.stat(path),
     list: (folder) => files.list(folder),
     open: reading((path) => files.open(path)),

@@ -1,10 +1,11 @@
 // A reader that shows another reader with some paths replaced. The Draft and each call's layer are built on it.
 import type { Bytes } from '../core/bytes';
 import { type ChangeSet, type Entry, isContent } from '../core/change';
-import type { Listed, Reader, Stat } from '../core/files';
+import type { Listed, Naming, Reader, Stat } from '../core/files';
 import { ancestorsOf, nameOf, type Path, parentOf } from '../core/path';
 import type { Blobs } from '../storage/blobs';
 import { notAFile, notAFolder, notFound } from './errors';
+import { ListedSpellings, Twins } from './spellings';
 
 export type Node = { kind: 'file'; size: number; modified: number; load(): Promise<Bytes> } | { kind: 'folder' } | null;
 
@@ -19,8 +20,13 @@ export function nextTime(): number {
 export class Overlay implements Reader {
   readonly #nodes = new Map<Path, Node>();
   readonly #children = new Map<Path, Map<string, Node>>();
+  protected readonly twins = new Twins();
 
   constructor(readonly base: Reader) {}
+
+  get naming(): Naming | undefined {
+    return this.base.naming;
+  }
 
   get paths(): Path[] {
     return [...this.#nodes.keys()];
@@ -28,7 +34,13 @@ export class Overlay implements Reader {
 
   covers = (path: Path): boolean => this.#nodes.has(path);
 
+  /** Whether this overlay, or one below it, covers another spelling of `path`. */
+  coversTwinOf(path: Path): boolean {
+    return this.twins.of(path).length > 0 || (this.base instanceof Overlay && this.base.coversTwinOf(path));
+  }
+
   set(path: Path, node: Node): void {
+    this.twins.add(path);
     this.#nodes.set(path, node);
     const siblings = this.#children.get(parentOf(path)) ?? new Map<string, Node>();
     this.#children.set(parentOf(path), siblings.set(nameOf(path), node));
@@ -42,21 +54,22 @@ export class Overlay implements Reader {
 
   /** Lets the base show through again. */
   unset(path: Path): void {
+    this.twins.delete(path);
     this.#nodes.delete(path);
     this.#children.get(parentOf(path))?.delete(nameOf(path));
   }
 
   async stat(path: Path): Promise<Stat | null> {
     const node = this.#find(path);
-    if (node === undefined) return this.base.stat(path);
+    if (node === undefined) return this.statBelow(path);
     return node?.kind === 'file' ? { kind: 'file', size: node.size, modified: node.modified } : node;
   }
 
   async list(folder: Path): Promise<Listed[]> {
     const node = this.#find(folder);
-    if (node === null) throw notFound(folder);
+    if (node === null || (await this.#isOnlyTwin(folder))) throw notFound(folder);
     if (node?.kind === 'file') throw notAFolder(folder);
-    const isNew = node && (await this.base.stat(folder))?.kind !== 'folder';
+    const isNew = node && (await this.statBelow(folder))?.kind !== 'folder';
     const below = isNew ? [] : await this.base.list(folder);
     const own = this.#children.get(folder);
     if (!own) return below;
@@ -65,17 +78,28 @@ export class Overlay implements Reader {
   }
 
   async open(path: Path): Promise<File> {
-    const file = this.#file(path);
+    const file = await this.#file(path);
     return file ? new File([await file.load()], nameOf(path), { lastModified: file.modified }) : this.base.open(path);
   }
 
   async read(path: Path): Promise<Bytes> {
-    return this.#file(path)?.load() ?? this.base.read(path);
+    return (await this.#file(path))?.load() ?? this.base.read(path);
   }
 
-  #file(path: Path) {
+  /** A disk that takes two spellings for one name must not show a covered file through under the other. */
+  protected async statBelow(path: Path, listed?: ListedSpellings): Promise<Stat | null> {
+    const found = await this.base.stat(path);
+    if (!found || !this.twins.of(path).length) return found;
+    return (await (listed ?? new ListedSpellings(this.base)).has(path)) ? found : null;
+  }
+
+  async #isOnlyTwin(path: Path): Promise<boolean> {
+    return !this.covers(path) && this.twins.of(path).length > 0 && !(await this.statBelow(path));
+  }
+
+  async #file(path: Path) {
     const node = this.#find(path);
-    if (node === null) throw notFound(path);
+    if (node === null || (await this.#isOnlyTwin(path))) throw notFound(path);
     if (node?.kind === 'folder') throw notAFile(path);
     return node;
   }

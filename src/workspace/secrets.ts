@@ -3,6 +3,7 @@ import ignore from 'ignore';
 import { Failure } from '../core/failure';
 import type { Path } from '../core/path';
 import type { Person } from '../core/question';
+import { spellingKey } from './spellings';
 
 /** In the syntax of .gitignore, whatever the case. */
 const USUAL_SECRETS = `
@@ -25,18 +26,20 @@ export class Secrets {
 
   /** The person's own patterns, and the paths that secrets were moved to earlier. */
   configure(patterns: readonly string[], moved: readonly Path[]): void {
-    this.#patterns = ignore().add(USUAL_SECRETS).add(patterns);
+    this.#patterns = ignore()
+      .add(USUAL_SECRETS)
+      .add(patterns.map((pattern) => pattern.normalize()));
     this.version++;
     this.#moved.clear();
-    for (const path of moved) this.#moved.add(path.toLowerCase());
+    for (const path of moved) this.#moved.add(spellingKey(path));
   }
 
   isSecret = (path: Path): boolean =>
-    this.#moved.has(path.toLowerCase()) || (ignore.isPathValid(path) && this.#patterns.ignores(path));
+    this.#moved.has(spellingKey(path)) || (ignore.isPathValid(path) && this.#patterns.ignores(path.normalize()));
 
   follow(from: Path, to: Path): void {
     if (!this.isSecret(from) || this.isSecret(to)) return;
-    this.#moved.add(to.toLowerCase());
+    this.#moved.add(spellingKey(to));
     this.version++;
     this.onMoved(to, true);
   }

@@ -1,13 +1,20 @@
 // Tells caches and panels when the folder changes on disk.
 import { type Path, ROOT } from '../core/path';
+import { Backlog } from './backlog';
 
-type Observation = { type: string; relativePathComponents: string[]; relativePathMovedFrom?: string[] | null };
+type Observation = {
+  type: string;
+  changedHandle?: { kind: string } | null;
+  relativePathComponents: string[];
+  relativePathMovedFrom?: string[] | null;
+};
 
-declare const FileSystemObserver:
-  | (new (
-      onChange: (records: Observation[]) => void,
-    ) => { observe(handle: FileSystemHandle, options: { recursive: boolean }): Promise<void> })
-  | undefined;
+type Observer = {
+  observe(handle: FileSystemHandle, options: { recursive: boolean }): Promise<void>;
+  disconnect(): void;
+};
+
+declare const FileSystemObserver: (new (onChange: (records: Observation[]) => void) => Observer) | undefined;
 
 /** Each path may have appeared, changed or gone, with all that is below it. `ROOT` means that anything may have. */
 export type DiskListener = (paths: readonly Path[]) => void;
@@ -15,23 +22,36 @@ export type DiskListener = (paths: readonly Path[]) => void;
 export class Watch {
   readonly #listeners = new Set<DiskListener>();
   #observing: Promise<boolean> = Promise.resolve(false);
+  #backlog = new Backlog();
   /** Held so that it is not collected. */
-  #observer: unknown;
+  #observer: Observer | undefined;
 
   /** Whether changes by other programs are reported as they happen. If not, check the disk before trusting a cache. */
-  isLive = async (): Promise<boolean> => (await this.#observing) && Boolean(this.#observer);
+  isLive = async (): Promise<boolean> => {
+    await this.#backlog.paused();
+    return (await this.#observing) && Boolean(this.#observer);
+  };
 
   start(root: FileSystemDirectoryHandle): void {
     if (typeof FileSystemObserver === 'undefined') return;
+    this.#backlog = new Backlog();
     const observer = new FileSystemObserver((records) => {
       if (records.some(({ type }) => type === 'errored')) this.#observer = undefined;
       this.report(records.flatMap(pathsIn));
+      if (this.#observer === observer && records.some(isAboutFolder) && this.#backlog.note()) this.#startAfresh(root);
     });
     this.#observer = observer;
     this.#observing = observer.observe(root, { recursive: true }).then(
       () => true,
       () => false,
     );
+  }
+
+  /** Drops the backlog with its observer. Whoever asks `isLive` meanwhile waits until all that is known is in doubt. */
+  #startAfresh(root: FileSystemDirectoryHandle): void {
+    this.#observer?.disconnect();
+    this.start(root);
+    this.#observing = this.#observing.finally(() => this.report([ROOT]));
   }
 
   subscribe(listener: DiskListener): () => void {
@@ -45,6 +65,9 @@ export class Watch {
     if (real.length) for (const listener of this.#listeners) listener(real);
   }
 }
+
+const isAboutFolder = ({ type, changedHandle }: Observation) =>
+  type !== 'modified' && changedHandle?.kind === 'directory';
 
 function pathsIn({ type, relativePathComponents: to, relativePathMovedFrom: from }: Observation): Path[] {
   if (type === 'unknown' || type === 'errored') return [ROOT];

@@ -84,5 +84,7 @@ function modeLoss(item: Item, before: TextFile | null, after: TextFile | null): 
   if (!item.after) return 'If you undo this deletion, the script comes back without its executable bit.';
   if (item.from && !canMoveTo(item.path))
     return 'This move is a copy, so the script loses its executable bit: run chmod +x on it.';
+  if (item.from?.toLowerCase() === item.path.toLowerCase())
+    return 'On a disk that ignores case this move is a copy, so the script loses its executable bit: run chmod +x on it.';
   return undefined;
 }

@@ -6,8 +6,9 @@ import { put, snapshot } from '../../../e2e/support/disk.js';
 import { GIT_ENV, git, init } from '../../../e2e/support/git.js';
 import { latheGit } from '../../../e2e/support/node-git.js';
 import { tempFolder } from '../../../e2e/support/node-workspace.js';
+import { SYSTEMS } from '../../../e2e/support/systems.js';
 
-const RUNS = Number(process.env.RUNS ?? 12);
+const RUNS = Number(process.env.RUNS ?? 5);
 
 /** `d` is a file at times and a folder at others, and `d.txt` and `d-e` sort on either side of it. */
 const path = fc.constantFrom(
@@ -51,6 +52,7 @@ const FIRST = {
   'a.txt': 'first\n',
   'd/f.txt': 'first f\n',
   'aux.js': 'hidden\n',
+  'pytest.ini': 'hidden on Windows\n',
   link: { link: 'a.txt' },
   'run.sh': { bytes: 'echo\n', mode: 0o755 },
   '.gitignore': '*.log\n',
@@ -77,15 +79,16 @@ const stateOf = (dir) => ({
   reflog: git(dir, 'reflog', '--format=%gs').replace(/^checkout: moving from (\S+) to \1\n/gm, ''),
 });
 
-test('random edits, staging, commits and switches leave the same repository as git does', async () => {
+test('random edits, staging, commits and switches leave the same repository as git does, on every system', async () => {
   const first = init(tempFolder(), FIRST);
   git(first, 'branch', 'topic');
   git(first, 'config', 'core.filemode', 'false');
-  const play = async (steps, version, isWatched) => {
+  const play = async (steps, version, isWatched, system) => {
     const [ours, theirs] = [tempFolder(), tempFolder()];
     for (const dir of [ours, theirs]) fs.cpSync(first, dir, { recursive: true, verbatimSymlinks: true });
     git(ours, 'update-index', `--index-version=${version}`);
-    const lathe = latheGit(ours);
+    if (system !== 'Linux') git(ours, 'config', 'core.ignorecase', 'true');
+    const lathe = latheGit(ours, undefined, system);
     lathe.workspace.watch.isLive = async () => isWatched;
     for (const one of steps) {
       if (!Array.isArray(one)) {
@@ -106,5 +109,8 @@ test('random edits, staging, commits and switches leave the same repository as g
     expect(git(ours, 'fsck', '--strict', '--no-dangling')).toBe('');
   };
   const steps = fc.array(step, { minLength: 1, maxLength: 40, size: 'max' });
-  await fc.assert(fc.asyncProperty(steps, fc.constantFrom(2, 4), fc.boolean(), play), { numRuns: RUNS });
+  for (const system of SYSTEMS) {
+    const property = fc.asyncProperty(steps, fc.constantFrom(2, 4), fc.boolean(), fc.constant(system), play);
+    await fc.assert(property, { numRuns: RUNS });
+  }
 }, 600_000);

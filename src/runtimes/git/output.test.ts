@@ -70,7 +70,8 @@ test('every command that only looks prints what git prints, and writes nothing',
   const dir = busyRepository();
   const lathe = latheGit(dir);
   for (const args of COMMANDS.split('|').map((command) => command.trim().split(' '))) {
-    expect.soft({ args, ...(await lathe.draft(...args)) }).toEqual({ args, code: 0, out: git(dir, ...args), err: '' });
+    const err = args.includes('status') ? expect.stringMatching(/^(warning: The browser hides aux\.js.*\n)?$/) : '';
+    expect.soft({ args, ...(await lathe.draft(...args)) }).toEqual({ args, code: 0, out: git(dir, ...args), err });
   }
   const { stdout } = spawnSync('git', ['diff', '--check'], { cwd: dir, env: GIT_ENV, encoding: 'utf8' });
   expect(await lathe.draft('diff', '--check')).toEqual({ code: 2, out: stdout, err: '' });

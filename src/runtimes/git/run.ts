@@ -1,7 +1,5 @@
 // Runs one git command. It happens whole or not at all: its writes and intents are passed on only when it succeeds.
 import { Failure } from '../../core/failure';
-import type { Files } from '../../core/files';
-import { mapParallel } from '../../core/parallel';
 import { type Path, ROOT } from '../../core/path';
 import type { Intent } from '../../core/proposal';
 import { Layer } from '../../workspace/layer';
@@ -104,20 +102,9 @@ export async function runGit(work: Work, [name = '', ...argv]: readonly string[]
   const repo = await openRepository(changes ? trial : work, setting.signal, setting.overrides);
   const code = await command.run(args, { ...setting, repo, moveAfterwards: (from, to) => moves.push([from, to]) });
   for (const [from, to] of moves) await moveTree(work.files, from, to, setting.signal);
-  await passOn(layer, work.raw);
+  await layer.passOn(work.raw);
   for (const intent of intents) work.intend(intent);
   return typeof code === 'number' ? code : 0;
-}
-
-async function passOn(layer: Layer, files: Files): Promise<void> {
-  const paths = layer.paths.sort();
-  const kinds = new Map(await Promise.all(paths.map(async (path) => [path, (await layer.stat(path))?.kind] as const)));
-  const old = new Map(await mapParallel(paths, async (path) => [path, (await files.stat(path))?.kind] as const));
-  for (const path of paths.toReversed())
-    if (old.get(path) && old.get(path) !== kinds.get(path)) await files.remove(path);
-  for (const [path, kind] of kinds) {
-    if (kind) await (kind === 'folder' ? files.makeFolder(path) : files.write(path, await layer.read(path)));
-  }
 }
 
 /** For the tools and the panel: all that the command says, from the top of the folder. Failures are thrown. */

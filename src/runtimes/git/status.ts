@@ -19,6 +19,7 @@ export type Status = {
   conflicts: { path: Path; code: string }[];
   untracked: Path[];
   ignored: Path[];
+  unseen: Path[];
 };
 
 /** By which of the base, ours and theirs exist, as the bits 1, 2 and 4. */
@@ -46,5 +47,6 @@ export async function statusOf(repo: Repository, options: ScanOptions & { rename
     conflicts: [...sides].map(([path, bits]) => ({ path, code: CONFLICT_CODES[bits] ?? 'UU' })),
     untracked: found.untracked,
     ignored: found.ignored,
+    unseen: found.unseen,
   };
 }

@@ -2,7 +2,8 @@
 import type { Bytes } from '../../core/bytes';
 import { type FailureType, toFailure } from '../../core/failure';
 import type { Files, Listed, Stat } from '../../core/files';
-import { ancestorsOf, childOf, isWithin, type Path, parentOf } from '../../core/path';
+import { ancestorsOf, type Path, parentOf } from '../../core/path';
+import { moveTree, placeOf, removeTree } from '../../workspace/tree';
 import { type ErrnoCode, errnoError } from './errno';
 
 /** Paths are absolute. Errors have a `code` from `ERRNO`, and a message without the path. */
@@ -52,22 +53,6 @@ export function fileService(machine: Files): FileService {
       throw error;
     });
 
-  async function removeTree(folder: Path): Promise<void> {
-    for (const { name, kind } of await machine.list(folder)) {
-      await (kind === 'folder' ? removeTree(childOf(folder, name)) : machine.remove(childOf(folder, name)));
-    }
-    await machine.remove(folder);
-  }
-
-  async function moveTree(from: Path, to: Path): Promise<void> {
-    await machine.makeFolder(to);
-    for (const { name, kind } of await machine.list(from)) {
-      const [source, target] = [childOf(from, name), childOf(to, name)];
-      await (kind === 'folder' ? moveTree(source, target) : machine.move(source, target));
-    }
-    await machine.remove(from);
-  }
-
   return {
     stat: posix((path) => machine.stat(path)),
     list: posix(async (path) =>
@@ -97,19 +82,20 @@ export function fileService(machine: Files): FileService {
     removeFolder: posix(async (path, recursive?: boolean) => {
       await expect(path, 'folder');
       if (!recursive && (await machine.list(path)).length) throw errnoError('ENOTEMPTY');
-      await removeTree(path);
+      await removeTree(machine, path);
     }),
     rename: posix(async (from, target: string) => {
       const to = toPath(target);
       const [kind, replaced] = await Promise.all([kindOf(from), kindOf(to)]);
       if (!kind) throw await missing(from);
       if (from === to) return;
-      if (isWithin(to, from)) throw errnoError(kind === 'file' ? 'ENOTDIR' : 'EINVAL');
+      const place = await placeOf(machine, to, from);
+      if (place === 'respelled') return moveTree(machine, from, to);
+      if (place === 'within') throw errnoError(kind === 'file' ? 'ENOTDIR' : 'EINVAL');
       await (replaced ? expect(to, kind) : expect(parentOf(to), 'folder'));
       if (replaced === 'folder' && (await machine.list(to)).length) throw errnoError('ENOTEMPTY');
-      if (kind === 'folder') return moveTree(from, to);
       if (replaced) await machine.remove(to);
-      await machine.move(from, to);
+      await moveTree(machine, from, to);
     }),
   };
 }

@@ -1,8 +1,10 @@
 // A map of the project for the prompt: its files, with the definitions that other files use most.
-import { formatCount } from '../../core/format';
+import { formatCount, someOf } from '../../core/format';
+import { whyHiddenHere } from '../../core/names';
 import { nameOf, type Path, parentOf, ROOT } from '../../core/path';
 import { cacheOf } from '../../workspace/cache/cache';
 import type { Text } from '../../workspace/cache/text';
+import { trackedPaths } from '../../workspace/ignore/tracked';
 import type { Workspace } from '../../workspace/workspace';
 import { pack } from '../search/parcel';
 import { grammarOf } from './grammars';
@@ -46,7 +48,16 @@ export async function projectMap(workspace: Workspace, characters: number): Prom
     const outline = text && outlines.get(text);
     return outline ? [{ path, ...outline }] : [];
   });
-  return drawMap(files, known, characters);
+  const hidden = await hiddenFilesNote(workspace);
+  return drawMap(files, known, characters - hidden.length) + hidden;
+}
+
+/** Git knows of the files that the browser hides, such as pytest.ini on Windows. The model would take them for absent. */
+async function hiddenFilesNote({ disk }: Workspace): Promise<string> {
+  const index = await disk.read('.git/index' as Path).catch(() => new Uint8Array());
+  const hidden: string[] = [];
+  for (const path of trackedPaths(index, 20)) if (await whyHiddenHere(nameOf(path), disk)) hidden.push(path);
+  return hidden.length ? `\n(These exist too, but the browser hides them from all tools: ${someOf(hidden)})` : '';
 }
 
 /** Outlines the files that have no outline yet. It never fails: offline, the map has paths only. */

@@ -53,6 +53,12 @@ export function Welcome() {
           </Button>
           <span className="muted">or drop a folder here</span>
         </div>
+        {navigator.userAgent.includes('Windows') && (
+          <p className="muted">
+            Chrome refuses folders inside WSL, saying that they hold system files. Keep the project on a Windows drive,
+            which WSL sees under /mnt, or run Chrome inside WSL.
+          </p>
+        )}
         {recent.length > 0 && (
           <section>
             <h2>Recent folders</h2>

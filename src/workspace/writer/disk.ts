@@ -32,6 +32,7 @@ export function diskOf(folder: Folder): Disk {
     },
     async makeFolder(path) {
       await (await parent(path)).getDirectoryHandle(nameOf(path), { create: true });
+      folder.forget([path]);
     },
     async remove(path) {
       try {

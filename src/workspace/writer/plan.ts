@@ -4,8 +4,9 @@ import { type Change, type ChangeSet, type Entry, isContent, sameEntry, tidy } f
 import type { Reader } from '../../core/files';
 import { mergeBytes } from '../../core/merge';
 import { mapParallel } from '../../core/parallel';
-import { ancestorsOf, childOf, isInGit, nameOf, type Path, parentOf } from '../../core/path';
+import { ancestorsOf, childOf, isInGit, type Path } from '../../core/path';
 import type { Blobs } from '../../storage/blobs';
+import { exactAmong, Twins } from '../spellings';
 
 export type Plan = {
   /** Each `before` is what the disk holds now. Paths in conflict are left out. */
@@ -57,7 +58,9 @@ async function withSavesMovedAlong(changes: ChangeSet, reader: Reader, blobs: Bl
   return [...byPath.values()];
 }
 
-export async function plan(wanted: ChangeSet, reader: Reader, blobs: Blobs): Promise<Plan> {
+export async function plan(wanted: ChangeSet, disk: Reader, blobs: Blobs): Promise<Plan> {
+  const paths = wanted.map(({ path }) => path);
+  const reader = exactAmong(paths, disk);
   const changes = new Map<Path, Change>();
   const merged: Path[] = [];
   const conflicts = new Set<Path>();
@@ -67,8 +70,8 @@ export async function plan(wanted: ChangeSet, reader: Reader, blobs: Blobs): Pro
     else if (!sameEntry(fitted.before, fitted.after)) changes.set(change.path, fitted);
     if (fitted && !sameEntry(fitted.after, change.after)) merged.push(change.path);
   });
-  for (const path of await clashesOfCase([...changes.values()], reader)) conflicts.add(path);
   for (const path of await keepFullFolders(changes, reader)) conflicts.add(path);
+  for (const path of await takenByTwins(changes, new Twins(paths), disk)) conflicts.add(path);
   for (const path of await addMissingFolders(changes, reader)) conflicts.add(path);
   return {
     changes: tidy([...changes.values()].filter(({ path }) => !conflicts.has(path))),
@@ -77,21 +80,14 @@ export async function plan(wanted: ChangeSet, reader: Reader, blobs: Blobs): Pro
   };
 }
 
-/** On a disk that ignores case, two spellings are one file, and a change to one would undo the change to the other. */
-async function clashesOfCase(changes: ChangeSet, reader: Reader): Promise<Path[]> {
-  const spellings = new Map<string, Path[]>();
-  for (const { path } of changes.filter(({ before }) => before)) {
-    const key = path.normalize().toLowerCase();
-    spellings.set(key, [...(spellings.get(key) ?? []), path]);
-  }
-  const isListed = async (path: Path) => (await reader.list(parentOf(path))).some(({ name }) => name === nameOf(path));
-  const clashes: Path[] = [];
-  for (const paths of spellings.values()) {
-    if (paths.length < 2) continue;
-    const listed = await mapParallel([...paths, ...paths.flatMap(ancestorsOf)], isListed);
-    if (listed.includes(false)) clashes.push(...paths);
-  }
-  return clashes;
+/** The new paths that the disk takes for another spelling of something that stays. */
+async function takenByTwins(changes: Map<Path, Change>, twins: Twins, disk: Reader): Promise<Path[]> {
+  const goes = (path: Path) => changes.get(path)?.after === null;
+  const doubtful = [...changes.values()].filter(({ path, before }) => {
+    const others = twins.of(path);
+    return !before && others.length > 0 && !others.some(goes);
+  });
+  return (await mapParallel(doubtful, async ({ path }) => ((await disk.stat(path)) ? [path] : []))).flat();
 }
 
 /** A folder stays if anything stays in it. That is a conflict only where a file was to take its place. */

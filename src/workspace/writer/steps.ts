@@ -7,6 +7,8 @@ import { mapParallel } from '../../core/parallel';
 import { ancestorsOf, isInGit, type Path } from '../../core/path';
 import type { Blobs } from '../../storage/blobs';
 import { isNamed } from '../errors';
+import { IN_USE, whileInUse } from '../in-use';
+import { Twins } from '../spellings';
 import type { Disk } from './disk';
 import { entryAt } from './plan';
 
@@ -44,15 +46,18 @@ export async function carryOut(changes: ChangeSet, target: Target, onStart: (pat
   /** Looks at the paths once more, since another program may have saved while earlier files were written. */
   async function step(results: [Path, Entry][], act: () => Promise<unknown>) {
     const paths = results.map(([path]) => path);
-    try {
+    const attempt = async (isRetry: boolean) => {
       for (const path of paths) {
-        if (!sameEntry((await entryAt(reader, path)).entry, now(path))) throw changedMeanwhile(path);
+        const { entry } = await entryAt(reader, path);
+        const isOwnEmptyFile = isRetry && !now(path) && isContent(entry) && entry.size === 0;
+        if (!sameEntry(entry, now(path)) && !isOwnEmptyFile) throw changedMeanwhile(path);
       }
       paths.forEach(onStart);
       if ((await act()) !== false) for (const [path, entry] of results) state.set(path, entry);
-    } catch (error) {
+    };
+    await whileInUse(['InvalidStateError', 'NoModificationAllowedError'], attempt).catch((error) => {
       throw explain(error, paths);
-    }
+    });
   }
   const remove = ({ path }: Change) => step([[path, null]], () => disk.remove(path));
   const write = async ({ path, after }: Change) => {
@@ -78,17 +83,19 @@ export async function carryOut(changes: ChangeSet, target: Target, onStart: (pat
   };
 
   const sorted = changes.toSorted((a, b) => gitRank(a) - gitRank(b) || a.path.length - b.path.length);
-  const changesKind = new Set(
-    sorted
-      .filter(({ before, after }) => before && after && isContent(before) !== isContent(after))
-      .map(({ path }) => path),
-  );
+  const changesKind = sorted
+    .filter(({ before, after }) => before && after && isContent(before) !== isContent(after))
+    .map(({ path }) => path);
+  const respelled = await oldSpellings(sorted, reader);
+  const inTheWay = new Set([...changesKind, ...respelled]);
   const tree = sorted.filter(({ path }) => !isInGit(path));
   const git = sorted.filter(({ path }) => isInGit(path));
 
   await removeAll(
-    sorted.filter(({ path, before }) => before && [path, ...ancestorsOf(path)].some((one) => changesKind.has(one))),
+    sorted.filter(({ path, before }) => before && [path, ...ancestorsOf(path)].some((one) => inTheWay.has(one))),
   );
+  const stuck = respelled.find(now);
+  if (stuck) throw cannotBeRespelled(stuck);
   for (const { path } of sorted.filter(({ after }) => after === 'folder')) {
     await step([[path, 'folder']], () => disk.makeFolder(path));
   }
@@ -107,6 +114,21 @@ export async function carryOut(changes: ChangeSet, target: Target, onStart: (pat
   await removeAll(git.filter(({ after }) => !after));
 }
 
+/** The paths that go, and that the disk takes for the same name as one that comes. */
+async function oldSpellings(changes: ChangeSet, reader: Reader): Promise<Path[]> {
+  const coming = new Twins(changes.filter(({ before }) => !before).map(({ path }) => path));
+  const found = await mapParallel(changes, async ({ path, after }) => {
+    const [twin] = after ? [] : coming.of(path);
+    return twin && (await reader.stat(twin)) ? [path] : [];
+  });
+  return found.flat();
+}
+
+const cannotBeRespelled = (path: Path) =>
+  new WriteFailure('permission', `${path} holds files that the browser cannot see. Rename it on your computer.`, [
+    path,
+  ]);
+
 const changedMeanwhile = (path: Path) =>
   new WriteFailure('conflict', `${path} was changed by another program while the files were being written.`, [path]);
 
@@ -115,6 +137,9 @@ function explain(error: unknown, paths: Path[]): unknown {
   const fail = (type: Failure['type'], why: string) => new WriteFailure(type, `${paths[0]} ${why}`, paths);
   if (isNamed(error, 'NoModificationAllowedError')) {
     return fail('permission', 'is read-only or locked. Make it writable, or leave it out.');
+  }
+  if (isNamed(error, 'InvalidStateError')) {
+    return fail('permission', `${IN_USE}. Close it there or wait a moment, then try again.`);
   }
   if (isNamed(error, 'NotFoundError')) {
     return fail('security', 'cannot be written: a symbolic link, which the browser cannot follow, may be in its way.');

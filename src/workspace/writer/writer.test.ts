@@ -1,50 +1,25 @@
-import fs from 'node:fs';
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
-import { operations, perform, trees } from '../../../e2e/support/arbitrary-trees.js';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { operationsOn, perform, treesOf } from '../../../e2e/support/arbitrary-trees.js';
 import { lines } from '../../../e2e/support/calls.js';
 import { put, snapshot } from '../../../e2e/support/disk.js';
-import { memoryBlobs, nodeReader, tempFolder } from '../../../e2e/support/node-workspace.js';
+import { memoryBlobs, tempFolder } from '../../../e2e/support/node-workspace.js';
+import { SYSTEMS, systemFolder } from '../../../e2e/support/systems.js';
 import { utf8 } from '../../core/bytes';
 import { compose, invert } from '../../core/change';
 import { changesOf, itemsOf } from '../../core/review/items';
 import { Layer } from '../layer';
 import { withChanges } from '../overlay';
-import { walk } from '../tree';
+import { moveTree, walk } from '../tree';
 import { plan } from './plan';
 import { recover, writeAll } from './writer';
 
-/** A real folder that is written in the browser's own small steps. `fault` is called before each, and may throw. */
-function bench(files) {
+/** A real folder, as Chrome shows it on `system`. `fault` is called before each of its small steps, and may throw. */
+function bench(files, system = 'Linux') {
   const dir = tempFolder(files);
-  const at = (path) => `${dir}/${path}`;
   const entries = new Map();
   const it = { dir, entries, fault: (_step) => {}, tree: () => snapshot(dir, { folders: true }) };
-  const disk = {
-    async write(path, bytes) {
-      it.fault(path);
-      fs.appendFileSync(at(path), '');
-      it.fault(path);
-      fs.writeFileSync(at(`${path}.crswap`), bytes);
-      it.fault(path);
-      fs.renameSync(at(`${path}.crswap`), at(path));
-    },
-    async makeFolder(path) {
-      it.fault(path);
-      fs.mkdirSync(at(path));
-    },
-    async remove(path) {
-      it.fault(path);
-      const isFolder = fs.statSync(at(path)).isDirectory();
-      if (isFolder && fs.readdirSync(at(path)).length) return false;
-      (isFolder ? fs.rmdirSync : fs.unlinkSync)(at(path));
-      return true;
-    },
-    async move(from, to) {
-      it.fault(to);
-      fs.renameSync(at(from), at(to));
-    },
-  };
+  const { reader, disk, held, unreadable } = systemFolder(dir, system, (path) => it.fault(path));
   const journal = {
     loadAll: async () => [...entries.values()],
     async save(id, entry) {
@@ -56,8 +31,10 @@ function bench(files) {
       entries.delete(id);
     },
   };
-  const target = { reader: nodeReader(dir), disk, blobs: memoryBlobs() };
+  const target = { reader, disk, blobs: memoryBlobs() };
   return Object.assign(it, target, {
+    held,
+    unreadable,
     recover: () => recover(target, journal),
     async draft(work, base = target.reader) {
       const layer = new Layer(base);
@@ -80,10 +57,19 @@ async function treeOf(reader) {
   return Object.fromEntries(await Promise.all(entries));
 }
 
-test('a draft of several calls is written as it was seen, and undo restores the tree', () =>
+const NAMES = ['a', 'c.txt', 'd.py', 'e\u0301'];
+const OTHER_SPELLINGS = ['A', 'C.txt', '\u00e9'];
+const respelling = fc.constantFrom(['a', 'A'], ['A', 'a'], ['c.txt', 'C.txt'], ['a/a', 'a/A'], ['e\u0301', '\u00e9']);
+const work = fc.oneof(
+  operationsOn([...NAMES, ...OTHER_SPELLINGS, 'x.ini']),
+  operationsOn(['a', 'A']),
+  respelling.map((pair) => [['move', ...pair]]),
+);
+
+test.each(SYSTEMS)('on %s, a draft of several calls is written as it was seen, and undo restores the tree', (system) =>
   fc.assert(
-    fc.asyncProperty(trees, fc.array(operations, { maxLength: 3 }), async (files, calls) => {
-      const it = bench(files);
+    fc.asyncProperty(treesOf(NAMES), fc.array(work, { maxLength: 4 }), async (files, calls) => {
+      const it = bench({ ...files, 'setup.cfg': 'hidden on Windows' }, system);
       const original = it.tree();
       let draft = [];
       for (const list of calls) {
@@ -95,12 +81,13 @@ test('a draft of several calls is written as it was seen, and undo restores the 
       const seen = await treeOf(withChanges(it.reader, draft, it.blobs));
       expect(it.tree()).toEqual(original);
       const written = await it.write(changesOf(itemsOf(draft), draft));
-      expect(it.tree()).toEqual(seen);
+      expect(it.tree()).toEqual({ ...seen, 'setup.cfg': 'hidden on Windows' });
       await it.write(invert(written));
       expect(it.tree()).toEqual(original);
     }),
-    { numRuns: 300 },
-  ));
+    { numRuns: Number(process.env.RUNS ?? 100) },
+  ),
+);
 
 const BUSY = {
   'keep.txt': 'k\n',
@@ -109,6 +96,8 @@ const BUSY = {
   'old/b.py': 'b\n',
   swap: 's\n',
   'dir/x': 'x\n',
+  'readme.md': 'r\n',
+  'lib/l.txt': 'l\n',
 };
 const BUSY_WORK = [
   ['write', 'edit.txt', '', 'E\n'],
@@ -119,14 +108,18 @@ const BUSY_WORK = [
   ['write', 'swap/inner', '', 'i\n'],
   ['remove', 'dir'],
   ['write', 'dir', '', 'd\n'],
+  ['move', 'readme.md', 'README.md'],
+  ['move', 'lib', 'Lib'],
 ];
 
-test.each([
-  ['one step fails', (step, failing) => step === failing],
-  ['the browser dies at a step', (step, failing) => step >= failing],
-])('when %s, whichever it is, the folder ends with all of the change or none', async (_, fails) => {
+test.each(
+  SYSTEMS.flatMap((system) => [
+    [system, 'one step fails', (step, failing) => step === failing],
+    [system, 'the browser dies at a step', (step, failing) => step >= failing],
+  ]),
+)('on %s, when %s, whichever it is, the folder ends with all of the change or none', async (system, _, fails) => {
   for (let failing = 0; ; failing++) {
-    const it = bench(BUSY);
+    const it = bench(BUSY, system);
     const before = it.tree();
     const changes = await it.draft((layer) => perform(layer, BUSY_WORK));
     const after = await treeOf(withChanges(it.reader, changes, it.blobs));
@@ -193,4 +186,76 @@ test.each([
   const before = it.tree();
   const result = await it.write(changes).then(it.tree, (error) => [error.message.split(':')[0], it.tree()]);
   expect(result).toEqual(outcome === 'conflict' ? [outcome, before] : outcome);
+});
+
+describe.each(['Windows', 'macOS'])('on %s', (system) => {
+  test.each([
+    ['a file', [['move', 'src/app.js', 'src/App.js']], { 'src/App.js': 'a' }],
+    ['a folder', [['move', 'src', 'Src']], { 'Src/app.js': 'a' }],
+  ])('a rename of %s that changes only case is written', async (_, operations, outcome) => {
+    const it = bench({ 'src/app.js': 'a' }, system);
+    await it.write(await it.draft((layer) => perform(layer, operations)));
+    expect(snapshot(it.dir)).toEqual(outcome);
+  });
+
+  test('a file that is written in another case is the same file, in the draft too', async () => {
+    const it = bench({ 'src/app.js': 'a' }, system);
+    const changes = await it.draft((layer) => layer.write('SRC/App.js', utf8('b')));
+    expect(changes.map(({ path }) => path)).toEqual(['src/app.js']);
+    expect(await new Layer(withChanges(it.reader, changes, it.blobs)).read('src/APP.js')).toEqual(utf8('b'));
+  });
+
+  test('a folder that keeps a file is not given another case', async () => {
+    const it = bench({ 'src/app.js': 'a' }, system);
+    const changes = await it.draft((layer) => moveTree(layer, 'src', 'Src'));
+    put(it.dir, { 'src/mine.js': 'm' });
+    await expect(it.write(changes)).rejects.toThrow('conflict: Src');
+    put(it.dir, { 'src/mine.js': null, 'src/aux.js': 'hidden' });
+    await expect(it.write(changes)).rejects.toThrow('src holds files that the browser cannot see');
+    expect(snapshot(it.dir)).toEqual({ 'src/app.js': 'a', 'src/aux.js': 'hidden' });
+  });
+});
+
+describe('a file that another program holds', () => {
+  const FILES = { 'edit.txt': 'e', 'gone.txt': 'g', 'from.txt': 'f' };
+  const WORK = [
+    ['write', 'edit.txt', '', 'E'],
+    ['write', 'new.txt', '', 'n'],
+    ['remove', 'gone.txt'],
+    ['move', 'from.txt', 'to.txt'],
+  ];
+
+  async function drafted() {
+    vi.useFakeTimers({ toFake: ['setTimeout'] }).setTimerTickMode('nextTimerAsync');
+    onTestFinished(() => vi.useRealTimers());
+    const it = bench(FILES, 'Windows');
+    return [it, await it.draft((layer) => perform(layer, WORK))];
+  }
+
+  test('is written once it is let go', async () => {
+    const [it, changes] = await drafted();
+    for (const path of [...Object.keys(FILES), 'new.txt'])
+      for (const locks of [it.held, it.unreadable]) locks.set(path, 3);
+    await it.write(changes);
+    expect(it.tree()).toEqual({ 'edit.txt': 'E', 'new.txt': 'n', 'to.txt': 'f' });
+  });
+
+  test.each([
+    ['held', 'edit.txt'],
+    ['held', 'gone.txt'],
+    ['unreadable', 'edit.txt'],
+  ])('is said to be in use when it stays %s (%s), and nothing is written', async (lock, path) => {
+    const [it, changes] = await drafted();
+    it[lock].set(path, Number.POSITIVE_INFINITY);
+    await expect(it.write(changes)).rejects.toThrow(`${path} is in use by another program`);
+    expect(it.tree()).toEqual(FILES);
+  });
+
+  test('keeps what that program saved while it was waited for', async () => {
+    const [it, changes] = await drafted();
+    it.held.set('edit.txt', 1);
+    it.fault = () => it.held.get('edit.txt') === 0 && put(it.dir, { 'edit.txt': 'mine' });
+    await expect(it.write(changes)).rejects.toMatchObject({ type: 'conflict' });
+    expect(it.tree()).toEqual({ ...FILES, 'edit.txt': 'mine' });
+  });
 });

@@ -3,6 +3,7 @@ import { type Change, type ChangeSet, invert, isContent, sameEntry } from '../..
 import { Failure, toFailure } from '../../core/failure';
 import { mapParallel } from '../../core/parallel';
 import type { Path } from '../../core/path';
+import { exactAmong } from '../spellings';
 import { entryAt, plan } from './plan';
 import { carryOut, isGitObject, type Target } from './steps';
 
@@ -84,12 +85,13 @@ export async function recover<Receipt>(target: Target, journal: Journal<Receipt>
 async function rollBack(changes: ChangeSet, target: Target): Promise<Path[]> {
   const { reader, disk, blobs } = target;
   const byPath = new Map(changes.map((change) => [change.path, change]));
+  const exact = exactAmong([...byPath.keys()], reader);
   const reached = await mapParallel(changes, async (change): Promise<Change[]> => {
     const { path, before, after, movedFrom } = change;
     for (const swap of [`${path}.crswap`, `${path}.1.crswap`] as Path[]) {
       if ((await reader.stat(swap))?.kind === 'file') await disk.remove(swap);
     }
-    const { entry: now } = await entryAt(reader, path);
+    const { entry: now } = await entryAt(exact, path);
     // Git may have come to use a whole object, and one that it does not use is harmless.
     if (sameEntry(now, before) || (isGitObject(path) && sameEntry(now, after))) return [];
     const source = movedFrom && byPath.get(movedFrom)?.before;

@@ -2,6 +2,7 @@
 import { Failure } from '../../../core/failure';
 import { someOf } from '../../../core/format';
 import { childOf, isWithin, nameOf, type Path } from '../../../core/path';
+import { placeOf } from '../../../workspace/tree';
 import { readIndex } from '../database/staging';
 import { EXECUTABLE, FILE, isRegular, versionOf } from '../database/trees';
 import { findToStage, stage, type ToStage } from '../operations/stage';
@@ -91,7 +92,9 @@ export const mv: Command = {
     const sources = pathsOf(args).map((given) => pathFrom(folder, given));
     const destination = sources.pop();
     if (destination === undefined || !sources.length) throw new UsageFailure('Usage: git mv SOURCE… DESTINATION');
-    const isInto = (await repo.files.stat(destination))?.kind === 'folder';
+    const isRespelled =
+      sources.length === 1 && (await placeOf(repo.files, destination, sources[0] as Path)) === 'respelled';
+    const isInto = !isRespelled && (await repo.files.stat(destination))?.kind === 'folder';
     if (sources.length > 1 && !isInto) throw new Failure('invalid', `${destination} is not a folder.`);
     const { entries } = (await readIndex(repo)).index;
     const wanted: ToStage[] = [];
@@ -100,12 +103,12 @@ export const mv: Command = {
       const tracked = entries.filter(({ path }) => isWithin(path, source));
       if (!tracked.length || !(await repo.files.stat(source)))
         throw new Failure('not_found', `${source} is not a tracked file.`);
-      if (await repo.files.stat(target))
+      if (!isRespelled && (await repo.files.stat(target)))
         throw new Failure('exists', `${target} already exists, and a move never overwrites.`);
-      if (isWithin(target, source) || isOutOfSight(target))
+      if (isWithin(target, source) || (await isOutOfSight(repo, target)))
         throw new Failure('invalid', `${source} cannot be moved to ${target}.`);
       for (const entry of tracked) {
-        if (!isRegular(entry) || isOutOfSight(entry.path))
+        if (!isRegular(entry) || (await isOutOfSight(repo, entry.path)))
           throw unsupported(`moving ${entry.path}, which the browser cannot see`);
         wanted.push(
           { path: entry.path },

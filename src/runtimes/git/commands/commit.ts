@@ -37,7 +37,9 @@ export const commit: Command = {
     if (paths.length || args.has('all')) {
       const staged = (await stagedChanges(repo)).map(({ path }) => path);
       requireMatches(spec, [...(await readIndex(repo)).index.paths.keys(), ...staged]);
-      await stage(repo, (await findToStage(repo, { ...spec, items: [] }, { trackedOnly: true })).wanted);
+      const { wanted, warnings } = await findToStage(repo, { ...spec, items: [] }, { trackedOnly: true });
+      for (const warning of warnings) context.tell(`warning: ${warning}`);
+      await stage(repo, wanted);
     }
     const made = await makeCommit(repo, {
       message,

@@ -7,6 +7,7 @@ import { pathspec } from '../pathspec';
 import type { Repository } from '../repository';
 import { type Status, statusOf } from '../status';
 import { filterOf } from '../worktree/convert';
+import { unseenWarnings } from '../worktree/working-file';
 import { type Command, oneOf, pathsOf } from './command';
 
 export const status: Command = {
@@ -37,7 +38,7 @@ export const status: Command = {
 };
 
 /** What a status cannot be trusted for, or what cannot be done after it. */
-export async function caveatsOf(repo: Repository, { unstaged }: Status): Promise<string[]> {
+export async function caveatsOf(repo: Repository, { unstaged, unseen }: Status): Promise<string[]> {
   const caveats = repo.unfinished
     ? [`A ${repo.unfinished} is in progress. Finish or abort it with git on your computer.`]
     : [];
@@ -49,5 +50,5 @@ export async function caveatsOf(repo: Repository, { unstaged }: Status): Promise
   for (const [filter, paths] of filtered) {
     caveats.push(`Lathe does not support ${filter}, so it cannot stage ${someOf(paths)}, nor be sure that it changed.`);
   }
-  return caveats;
+  return [...caveats, ...unseenWarnings(unseen)];
 }

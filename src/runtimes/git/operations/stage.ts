@@ -7,6 +7,7 @@ import { mergeBytes } from '../../../core/merge';
 import { mapParallel } from '../../../core/parallel';
 import { ancestorsOf, isWithin, type Path } from '../../../core/path';
 import type { Intent } from '../../../core/proposal';
+import { ListedSpellings } from '../../../workspace/spellings';
 import { bytesIfAny } from '../database/dot-git';
 import { blobOid } from '../database/objects';
 import { isAsDrafted, readIndex, stagedAt, updateIndex } from '../database/staging';
@@ -15,7 +16,7 @@ import { type Pathspec, requireMatches } from '../pathspec';
 import { type Repository, refuseIfBusy } from '../repository';
 import { refuseFilter, toObject } from '../worktree/convert';
 import { scan } from '../worktree/scan';
-import { isOutOfSight, LARGEST_FILE, modeFor, storedForm } from '../worktree/working-file';
+import { isOutOfSight, LARGEST_FILE, modeFor, storedForm, unseenWarnings } from '../worktree/working-file';
 import type { Approval } from './approval';
 
 /** `content` names the staged bytes in storage. `drafted` says that they had not been approved yet. */
@@ -42,7 +43,11 @@ export async function findToStage(
   options: { trackedOnly?: boolean; force?: boolean } = {},
 ) {
   const { trackedOnly, force } = options;
-  const { changed, untracked, ignored } = await scan(repo, { spec, untracked: trackedOnly ? 'no' : 'all', force });
+  const { changed, untracked, ignored, unseen } = await scan(repo, {
+    spec,
+    untracked: trackedOnly ? 'no' : 'all',
+    force,
+  });
   const { index } = await readIndex(repo);
   const known = [...index.paths.keys(), ...untracked];
   for (const item of spec.items.filter((one) => one.path && !known.some(one.matches))) {
@@ -57,10 +62,8 @@ export async function findToStage(
   const isFolder = (path: Path) => path.endsWith('/');
   const added = untracked.filter((path) => !isFolder(path)).map((path) => ({ path: spelled(repo, path), file: path }));
   const wanted: ToStage[] = [...changed.map(({ path, file }) => ({ path, file })), ...added];
-  return {
-    wanted,
-    warnings: untracked.filter(isFolder).map((path) => `${path} is another repository, and was left out.`),
-  };
+  const nested = untracked.filter(isFolder).map((path) => `${path} is another repository, and was left out.`);
+  return { wanted, warnings: [...nested, ...unseenWarnings(unseen)] };
 }
 
 const spelled = ({ config }: Repository, path: Path) =>
@@ -120,7 +123,7 @@ export async function stage(repo: Repository, wanted: readonly ToStage[], option
 }
 
 export async function readToStage(repo: Repository, file: Path, staged: Version | null): Promise<Bytes> {
-  if (isOutOfSight(file)) throw new Failure('invalid', `${file} cannot be staged under that name.`);
+  if (await isOutOfSight(repo, file)) throw new Failure('invalid', `${file} cannot be staged under that name.`);
   await refuseFilter(repo, file);
   const found = await repo.files.stat(file);
   if (found?.kind === 'file' && found.size > LARGEST_FILE) {
@@ -157,7 +160,10 @@ async function asApproved(repo: Repository, approval: Approval, { path, from }: 
   if (last === undefined) return staged;
   const stored = async (bytes: Bytes | null) => bytes && toObject(repo, path, bytes, from);
   const proposed = await stored(isContent(last) ? await repo.work.workspace.blobs.get(last.hash) : null);
-  const approved = await stored(await bytesIfAny(repo.files, path));
+  // After a rename that changes only case, the disk still answers to the old name.
+  const found = await bytesIfAny(repo.files, path);
+  const isTwin = found && last === null && !(await new ListedSpellings(repo.files).has(path));
+  const approved = isTwin ? null : await stored(found);
   const [stagedOid, proposedOid, approvedOid] = await Promise.all(
     [staged, proposed, approved].map((one) => one && blobOid(one)),
   );

@@ -4,6 +4,7 @@ import { someOf } from '../../../core/format';
 import { mapParallel } from '../../../core/parallel';
 import { ancestorsOf, nameOf, type Path } from '../../../core/path';
 import { Ignores } from '../../../workspace/ignore/ignores';
+import { ListedSpellings, Twins } from '../../../workspace/spellings';
 import { removeTree, walk } from '../../../workspace/tree';
 import { readIndex, stagedAt } from '../database/staging';
 import { type Difference, EXECUTABLE, LINK, SUBMODULE, sameVersion } from '../database/trees';
@@ -41,9 +42,14 @@ export async function refuseToLoseWork(repo: Repository, differences: readonly D
   const edited = changed.filter(({ path, to }) => to && leaving.has(path)).map(({ path }) => path);
   if (edited.length) throw localChangesInTheWay(edited);
   const ignores = new Ignores(repo.files);
+  const leavingTwins = new Twins(leaving);
+  const listed = new ListedSpellings(repo.files);
   const untracked = await mapParallel(differences, async ({ path, to }) => {
     if (!to || to.mode === SUBMODULE) return [];
-    const strangers = (await filesInTheWay(repo, path)).filter((file) => !leaving.has(file));
+    const inTheWay = await mapParallel(await filesInTheWay(repo, path), async (file) =>
+      leavingTwins.of(file).length ? listed.resolve(file) : file,
+    );
+    const strangers = inTheWay.filter((file) => !leaving.has(file));
     // Git replaces an ignored file. Here its loss is shown in the review, and can be undone.
     return strangers.length === 1 && strangers[0] === path && (await ignores.isIgnored(path, 'file')) ? [] : strangers;
   });
@@ -61,7 +67,7 @@ async function filesInTheWay({ files }: Repository, path: Path): Promise<Path[]>
 /** Makes the working files what `to` says, and returns what the person should know about it. */
 export async function checkOut(repo: Repository, differences: readonly Difference[]): Promise<string[]> {
   const { files, config } = repo;
-  refuseWhatCannotBeWritten(repo, differences);
+  await refuseWhatCannotBeWritten(repo, differences);
   const gone = differences.filter(({ to }) => !to);
   const folders = new Set(differences.flatMap(({ path, to }) => (to ? ancestorsOf(path) : [])));
   for (const path of [...gone.map((difference) => difference.path), ...folders]) {
@@ -93,14 +99,17 @@ export async function checkOut(repo: Repository, differences: readonly Differenc
   return [`The browser cannot change the executable bit of ${names}. Set it with chmod on your computer.`];
 }
 
-function refuseWhatCannotBeWritten({ config }: Repository, differences: readonly Difference[]): void {
+async function refuseWhatCannotBeWritten(repo: Repository, differences: readonly Difference[]): Promise<void> {
+  const { config } = repo;
   if (config.flag('core.sparsecheckout')) throw unsupported('changing files in a sparse checkout');
   const spellings = new Map<string, Path>();
   for (const { path, from, to } of differences) {
-    if (isOutOfSight(path)) throw unsupported(`changing ${path.toWellFormed()}, whose name the browser refuses`);
+    if (await isOutOfSight(repo, path))
+      throw unsupported(`changing ${path.toWellFormed()}, whose name the browser refuses`);
     if ((from?.mode === LINK || to?.mode === LINK) && config.flag('core.symlinks') !== false) {
       throw unsupported(`changing the symbolic link ${path}`);
     }
+    if (!to) continue;
     const twin = config.flag('core.ignorecase') && spellings.get(path.toLowerCase());
     if (twin) throw unsupported(`changing both ${twin} and ${path}, which are one file on this disk`);
     spellings.set(path.toLowerCase(), path);

@@ -18,7 +18,13 @@ import { isOutOfSight, workingVersion } from './working-file';
 export type Delta = Difference & { file?: Path; renamedFrom?: Path; similarity?: number };
 
 /** A folder in `untracked` or `ignored` ends in a slash. With `all`, only another repository is given as a folder. */
-export type Scan = { changed: Delta[]; untracked: Path[]; ignored: Path[] };
+export type Scan = {
+  changed: Delta[];
+  untracked: Path[];
+  ignored: Path[];
+  /** Tracked files that the browser hides. They count as unchanged. */
+  unseen: Path[];
+};
 
 export type ScanOptions = {
   spec?: Pathspec;
@@ -63,7 +69,7 @@ export async function scan(repo: Repository, options: ScanOptions = {}): Promise
   const root = rulesDiffer ? {} : await repo.session.disk.root();
   const searched = await searchedFor(repo, index.entries.length);
   const fold = folding(repo);
-  const result: Scan = { changed: [], untracked: [], ignored: [] };
+  const result: Scan = { changed: [], untracked: [], ignored: [], unseen: [] };
 
   const list = ({ path, known }: NonNullable<Place>) => {
     repo.signal?.throwIfAborted();
@@ -121,7 +127,9 @@ export async function scan(repo: Repository, options: ScanOptions = {}): Promise
       const found = claim(name, entry.mode === SUBMODULE ? 'folder' : 'file');
       if (entry.mode === SUBMODULE || entry.unwatched || entry.stage || !spec.matches(entry.path)) continue;
       if (!found) {
-        if (isRegular(entry) && !isOutOfSight(entry.path)) report(entry, null);
+        if (!isRegular(entry)) continue;
+        if (await isOutOfSight(repo, entry.path)) result.unseen.push(entry.path);
+        else report(entry, null);
         continue;
       }
       const known = touched.size && touched.has(found.path) ? { suspect: true } : found.known;
@@ -165,6 +173,7 @@ export async function scan(repo: Repository, options: ScanOptions = {}): Promise
   result.untracked = (await mapParallel(strangers, explore)).flat().sort(compareNames);
   result.changed.sort(byPath);
   result.ignored.sort(compareNames);
+  result.unseen.sort(compareNames);
   return result;
 }
 

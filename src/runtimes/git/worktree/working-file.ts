@@ -1,6 +1,7 @@
 // One working file, as git would see it.
 import { type Bytes, hashOf, MB } from '../../../core/bytes';
-import { whyHidden } from '../../../core/names';
+import { someOf } from '../../../core/format';
+import { whyHiddenHere } from '../../../core/names';
 import { isInGit, type Path } from '../../../core/path';
 import { decodeName, NO_OID } from '../database/binary';
 import { blobOid } from '../database/objects';
@@ -11,8 +12,16 @@ import { filterOf, toObject } from './convert';
 export const LARGEST_FILE = 100 * MB;
 
 /** Names that the browser neither lists nor opens. */
-export const isOutOfSight = (path: Path): boolean =>
-  !path.isWellFormed() || path.endsWith('.crswap') || isInGit(path) || path.split('/').some(whyHidden);
+export async function isOutOfSight({ work }: Repository, path: Path): Promise<boolean> {
+  if (!path.isWellFormed() || path.endsWith('.crswap') || isInGit(path)) return true;
+  for (const name of path.split('/')) if (await whyHiddenHere(name, work.workspace.disk)) return true;
+  return false;
+}
+
+export function unseenWarnings(unseen: readonly Path[]): string[] {
+  const names = someOf(unseen.map((path) => path.toWellFormed()));
+  return names ? [`The browser hides ${names}, so changes there are neither shown nor committed.`] : [];
+}
 
 /** The browser shows no modes, so a file keeps the one that the index has. */
 export function modeFor(repo: Repository, staged: Version | null): number {
