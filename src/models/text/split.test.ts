@@ -260,3 +260,10 @@ test.each([
 ])('thinking is told from a quoted tag in %j', (written, thinking, text) => {
   expect(split(written)).toMatchObject({ thinking, text });
 });
+
+test('a reply of countless braces is not searched for calls brace by brace, and its marked call still runs', () => {
+  const one = { name: 'write_file', arguments: { path: 'a', content: 'b' } };
+  const braces = '{\n'.repeat(50_000);
+  expect(split(`${braces}.\n<tool_call>${JSON.stringify(one)}</tool_call>`).calls).toEqual([one]);
+  expect(split(`${braces}.\n${JSON.stringify(one)}`).calls).toEqual([]);
+});

@@ -46,7 +46,14 @@ const CALL_STARTS = [
 ];
 const anyOf = (patterns: RegExp[], flags: string) => new RegExp(patterns.map(({ source }) => source).join('|'), flags);
 const CALL_START = anyOf([...CALL_STARTS, /```/], 'my');
-const LANDMARK = anyOf([THINKING, LONE_THINKING_END, CONTROL, INVENTED_RESULT, ...CALL_STARTS, /`|~~~/], 'gm');
+const LANDMARKS = [THINKING, LONE_THINKING_END, CONTROL, INVENTED_RESULT, ...CALL_STARTS, /`|~~~/];
+const LANDMARK = anyOf(LANDMARKS, 'gm');
+const MARKED_LANDMARK = anyOf(
+  LANDMARKS.filter((pattern) => pattern !== PLAIN_START),
+  'gm',
+);
+/** This runs on the page. After so many places that only looked like a call, the reply is data, and calls need marks. */
+const MOST_FALSE_STARTS = 1000;
 
 export function splitReply(written: string, request: Pick<ModelRequest, 'tools' | 'isTool'>, ending: Ending): Split {
   const offered = new Map(request.tools.map((spec) => [normalToolName(spec.name), spec]));
@@ -77,7 +84,10 @@ export function splitReply(written: string, request: Pick<ModelRequest, 'tools' 
     cursor.at = end;
   };
 
-  for (let found = cursor.peek(LANDMARK); found; found = cursor.peek(LANDMARK)) {
+  let falseStarts = 0;
+  const nextLandmark = () => cursor.peek(falseStarts < MOST_FALSE_STARTS ? LANDMARK : MARKED_LANDMARK);
+
+  for (let found = nextLandmark(); found; found = nextLandmark()) {
     keep(found.index);
     if (cursor.take(CONTROL)) continue;
     const opening = cursor.peek(THINKING);
@@ -99,6 +109,7 @@ export function splitReply(written: string, request: Pick<ModelRequest, 'tools' 
       namesThinking ||= Boolean(opening);
       const run = request.tools.length && cursor.peek(CALL_START) ? readRun(written, cursor.at, rules) : undefined;
       if (!run || (!run.calls.length && run.unfinished === undefined)) {
+        if (run) falseStarts++;
         keep(Math.max(endOfCode(written, cursor.at), run?.end ?? 0, cursor.at + 1));
       } else if (
         (exampleEnd >= 0 && !written.slice(exampleEnd, cursor.at).trim()) ||
