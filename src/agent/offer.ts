@@ -24,7 +24,7 @@ export function offeredTools(specs: readonly ToolSpec[], { mode, rules, local, l
     loaded.has(spec.set) ||
     (local ? CORE.includes(spec.name) || spec.set === 'plugins' || isTheModesOwn(spec) : !spec.set.startsWith('mcp-'));
 
-  const tools = allowed.filter(({ set }) => set !== 'loading');
+  const tools = allowed.filter(({ set }) => set !== 'loading' && set !== 'direct');
   const waiting = [...new Set(tools.filter((spec) => !isOffered(spec)).map(({ set }) => set))];
   const loader = allowed.find(({ set }) => set === 'loading');
   const offered = tools.filter(isOffered);

@@ -32,7 +32,15 @@ export interface Draft {
   review(): Promise<void>;
 }
 
-export type Settings = { mode: Mode; timing: Timing; rules: Rules; confirmCommands: boolean; stepLimit: number };
+export type Settings = {
+  mode: Mode;
+  timing: Timing;
+  rules: Rules;
+  confirmCommands: boolean;
+  stepLimit: number;
+  /** The person has asked for the direct way in this turn. */
+  direct?: boolean;
+};
 
 export type Activity =
   | { kind: 'replying'; since: number; progress?: ReplyProgress }
@@ -44,7 +52,11 @@ export interface Ports {
   readonly chat: Transcript;
   readonly tools: Tools;
   readonly draft: Draft;
-  readonly project: { instructions(characters: number): Promise<string>; map(characters: number): Promise<string> };
+  readonly project: {
+    instructions(characters: number): Promise<string>;
+    map(characters: number): Promise<string>;
+    testCommand(): Promise<string | undefined>;
+  };
   /** Read again at each use: they can change in the middle of a turn. */
   settings(): Settings;
   model(): Promise<Model>;

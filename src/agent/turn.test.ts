@@ -50,7 +50,7 @@ function turnOf(script, { files = {}, window = 100_000, tools = [], settings = {
       cancel: (id) => calls.cancel(id),
     },
     draft: { add() {}, refresh: async () => {}, state: () => 'changed' },
-    project: { instructions: async () => '', map: async () => '' },
+    project: { instructions: async () => '', map: async () => '', testCommand: async () => undefined },
     settings: () => ({ mode: 'agent', timing: 'end', rules: {}, stepLimit: 200, ...settings }),
     model: async () => model,
     takeMessages: async () => [],

@@ -7,6 +7,8 @@ import { formatCount } from '../core/format';
 import type { RawCall } from '../core/model';
 import type { Preparation } from '../core/tool';
 import { safeName } from '../core/tool-names';
+import { directSteps } from './direct/steps';
+import { offerOfDirect, worksDirectly } from './direct/way';
 import type { Ports } from './ports';
 import { watchProgress } from './progress';
 import { type Answer, askModel, brief } from './request';
@@ -34,6 +36,8 @@ export type Turn = {
   signal: AbortSignal;
   /** The index of the person's instruction. */
   start: number;
+  /** No step opens a review, whatever the settings say. */
+  reviewsAtEnd?: boolean;
 };
 
 /** Takes one step, and resolves to whether another is to follow. It rejects on Stop and on a server's refusal. */
@@ -56,7 +60,17 @@ export async function beginSteps(turn: Turn, opening?: Opening): Promise<NextSte
     const reply = { text: '', thinking: '', calls: [opening.retry], cutOff: false };
     await takeStep(turn, { reply, asked: undefined, resultLimit: model.info.window / 2, vision: model.info.vision });
   }
-  return stepsOf(turn);
+  return worksDirectly(model.info, ports.settings()) ? directStepsOf({ ...turn, reviewsAtEnd: true }) : stepsOf(turn);
+}
+
+function directStepsOf(turn: Turn): NextStep {
+  const answers = directSteps(turn.ports, turn.signal);
+  return async () => {
+    const { done, value: answer } = await answers.next();
+    if (!done) await takeStep(turn, answer);
+    turn.signal.throwIfAborted();
+    return !done;
+  };
 }
 
 function stepsOf(turn: Turn): NextStep {
@@ -68,6 +82,12 @@ function stepsOf(turn: Turn): NextStep {
 
   function giveUp(forPerson: string): false {
     chat.add(note({ forPerson, level: 'warning', canContinue: true }));
+    return false;
+  }
+
+  function finish(reply: string): false {
+    const offer = offerOfDirect(chat.messages(), reply, ports.settings());
+    if (offer) chat.add(offer);
     return false;
   }
 
@@ -85,7 +105,7 @@ function stepsOf(turn: Turn): NextStep {
     nudges = nudge && !calls.length ? nudges + 1 : 0;
     if (nudge && nudges > MOST_NUDGES) return giveUp(nudge.givingUp);
     if (nudge) chat.add(note({ forModel: nudge.forModel }));
-    else if (!calls.length) return false;
+    else if (!calls.length) return finish(text);
 
     const going = calls.length ? progress(calls) : 'fine';
     if (going === 'stop') return giveUp('The model kept repeating the same calls without progress, so it was stopped.');
@@ -112,7 +132,7 @@ async function takeStep(turn: Turn, answer: Answer): Promise<readonly Call[]> {
 }
 
 async function runCalls(
-  { ports, scheduler, signal }: Turn,
+  { ports, scheduler, signal, reviewsAtEnd }: Turn,
   index: number,
   ids: string[],
   preparations: Preparation[],
@@ -123,7 +143,7 @@ async function runCalls(
 
   const finished = () => (chat.messages()[index] as Reply).calls;
   if (!signal.aborted && finished().some(({ state }) => state === 'in-review')) {
-    if (ports.settings().timing === 'step' && draft.state() !== 'quiet') await draft.review();
+    if (!reviewsAtEnd && ports.settings().timing === 'step' && draft.state() !== 'quiet') await draft.review();
     else tellDrafted(chat);
     // The model has not seen these results yet, so they may still grow.
     for (const [id, remarks] of await untilAborted(tools.lateRemarks(), signal)) {

@@ -14,5 +14,6 @@ export const toolPorts = (handle: DraftHandle, catalogue: () => Catalogue): Pick
   project: {
     instructions: (characters) => handle.instructions(characters),
     map: (characters) => handle.projectMap(characters),
+    testCommand: () => handle.testCommand(),
   },
 });

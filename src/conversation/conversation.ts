@@ -96,6 +96,9 @@ export function createConversation(parts: ConversationParts) {
       await review.closeUnwritten();
     },
 
+    /** Works on the last instruction again, the direct way. */
+    tryDirectly: () => play({ ...followingTurn(), direct: true }, { is: 'beginning' }),
+
     /** Runs a failed call again, and lets the model go on from its result. */
     retry: ({ name, arguments: given }: Call) =>
       play(followingTurn(), { is: 'beginning', opening: { retry: { id: '', name, arguments: given } } }),

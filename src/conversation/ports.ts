@@ -23,6 +23,7 @@ export interface DraftHandle extends Omit<Tools, 'catalogue'> {
   setSightings(sightings: Sighting[]): void;
   instructions(characters: number): Promise<string>;
   projectMap(characters: number): Promise<string>;
+  testCommand(): Promise<string | undefined>;
   attach(mention: string, characters: number): Promise<CallOutcome | null>;
   updateDraft(changed: ChangeSet, dropped: readonly Path[], intents: readonly Intent[]): void;
   rebaseDraft(mayBeStale: boolean): Promise<Rebased | null>;

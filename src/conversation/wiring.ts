@@ -89,7 +89,8 @@ export function wire(parts: ConversationParts) {
     draft: { add: draft.add, refresh: draft.refresh, state: draft.state, review: review.open },
     settings() {
       const { timing, rules, confirmCommands, stepLimit } = preferences();
-      return { mode: chat.mode, timing: chat.turn?.timing ?? timing, rules, confirmCommands, stepLimit };
+      const { mode, turn } = chat;
+      return { mode, timing: turn?.timing ?? timing, rules, confirmCommands, stepLimit, direct: turn?.direct };
     },
     model,
     ask: asker.allow,

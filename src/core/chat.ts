@@ -19,7 +19,7 @@ export type Chat = {
 };
 
 /** Stored while a turn is under way, so that it can go on after a reload. `ending`: only its last review is left. */
-export type TurnRecord = { id: string; start: number; timing?: Timing; ending?: boolean };
+export type TurnRecord = { id: string; start: number; timing?: Timing; ending?: boolean; direct?: boolean };
 
 /** What a tool gave back, before any review. */
 export type CallOutput = {
@@ -116,7 +116,7 @@ export type Reply = {
   carry?: Carry;
   usage?: Usage;
   /** Enough to rebuild the request that this answered. */
-  asked?: { model: string; mode: Mode; tools: string[] };
+  asked?: { model: string; mode: Mode; tools: string[]; direct?: boolean };
 };
 
 /** From the app: something that the model must know, or the person, or both. */
@@ -127,6 +127,8 @@ export type Note = {
   level?: 'warning' | 'error';
   /** The turn can be picked up from here. */
   canContinue?: boolean;
+  /** The instruction can be worked on again, the direct way. */
+  offersDirect?: boolean;
 };
 
 /** What the system prompt says of the folder from here on. It is stored so that the prompt stays the same. */

@@ -53,7 +53,7 @@ export const MODES: Record<Mode, ModeRule> = {
   },
 };
 
-const READING_SETS = ['files', 'search', 'loading', 'plugins', 'delegate'];
+const READING_SETS = ['files', 'search', 'direct', 'loading', 'plugins', 'delegate'];
 
 /** `effects` are those of one call; by default, the least that the tool does. */
 export const modeAllows = (mode: Mode, tool: ToolSpec, effects: readonly Effect[] = [tool.effect]): boolean =>

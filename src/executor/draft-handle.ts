@@ -47,6 +47,7 @@ export function createDraftHandle(executor: Executor, sets: readonly ToolSet[], 
 
     instructions: (characters: number) => instructions(workspace, characters),
     projectMap: (characters: number) => projectMap(workspace, sets, characters),
+    testCommand: async () => sets.find((set) => set.testCommand)?.testCommand?.(),
     attach: (mention: string, characters: number) =>
       attach({ files: draft.files, registry, calls }, mention, characters),
 

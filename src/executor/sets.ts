@@ -3,6 +3,7 @@
 import { debugSet } from '../tools/debug/set';
 import { delegateSet } from '../tools/delegate/set';
 import { diagnosticsSet } from '../tools/diagnostics/set';
+import { directSet } from '../tools/direct/set';
 import { filesSet } from '../tools/files/set';
 import { gitSet } from '../tools/git/set';
 import { loadingSet } from '../tools/loading/set';
@@ -22,6 +23,7 @@ const FACTORIES = {
   debug: debugSet,
   delegate: delegateSet,
   diagnostics: diagnosticsSet,
+  direct: directSet,
   git: gitSet,
   loading: loadingSet,
   mcp: mcpSet,

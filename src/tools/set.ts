@@ -63,4 +63,6 @@ export interface ToolSet {
   replay?(intents: readonly Intent[], work: Work, changes: ChangeSet, proposed: ChangeSet): Promise<Replayed>;
   /** A map of the project for the prompt, in at most `characters`. It must not wait for a cache to fill. */
   projectMap?(characters: number): Promise<string>;
+  /** The command that runs the project's tests, if it has any. */
+  testCommand?(): Promise<string | undefined>;
 }

@@ -30,6 +30,9 @@ const HINTED = new RegExp(`^(${SUBJECT}|${SAME}|no changes?( here| below| above)
 
 type Verdict = 'sure' | 'likely' | 'bare' | undefined;
 
+/** Whether the line could stand for lines that were left out. */
+export const isPlaceholder = (line: string): boolean => judge(line) !== undefined;
+
 function judge(line: string): Verdict {
   const trimmed = line.trim();
   if (trimmed.length > 160) return undefined;

@@ -16,6 +16,8 @@ const PATH_USES = 3;
 
 const GENERATED = /(^|\/)(package-lock\.json|pnpm-lock\.yaml|go\.sum)$|\.(lock|map|min\.js|min\.css|svg)$/;
 
+export const isGenerated = (path: string): boolean => GENERATED.test(path);
+
 type Counted = { length: number; uses: number[] };
 
 export async function rank(
@@ -24,7 +26,7 @@ export async function rank(
   stems: string[],
   { most, signal, onProgress }: Pick<Reading, 'signal' | 'onProgress'> & { most: number },
 ) {
-  const files = place.files.filter((path) => !GENERATED.test(path));
+  const files = place.files.filter((path) => !isGenerated(path));
   const need = { any: stems.map((stem) => compilePattern(stem, { literal: true, ignoreCase: true }).need) };
   const skipped = nothingSkipped();
   const counted = new Map<Path, Counted>();
@@ -54,7 +56,7 @@ export async function rank(
     const found = await scanWorker.run((scanner) => scanner.bestLines(pack(batch), stems, weights), { signal });
     for (const { path, lines } of found) results.set(path, lines);
   }
-  return { results, count: counted.size, skipped };
+  return { results, count: counted.size, skipped, weights };
 }
 
 /** Scaled by the share of the words that the file has, so that many uses of one do not beat one use of each. */

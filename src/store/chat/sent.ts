@@ -1,4 +1,5 @@
 // "Show what was sent": a step's request, rebuilt from the messages before its reply.
+import { directRequest } from '../../agent/direct/prompt';
 import { promptMessages, systemPrompt } from '../../agent/prompt';
 import { front } from '../session';
 import { useCatalogue } from '../tools';
@@ -8,16 +9,19 @@ export function requestFor(index: number) {
   const { transcript } = front();
   const reply = transcript.messages()[index];
   if (reply?.role !== 'assistant' || !reply.asked) return undefined;
-  const { model, mode, tools: names } = reply.asked;
+  const { model, mode, tools: names, direct } = reply.asked;
   const before = transcript.messages().slice(0, index);
   const tools = names.map((name) => {
     const { description, parameters } = useCatalogue.getState().specs.find((spec) => spec.name === name) ?? {};
     return { name, description, parameters };
   });
-  const messages = promptMessages(before).map((message) =>
+  const { system, messages: sent } = direct
+    ? directRequest(before, mode)
+    : { system: systemPrompt(before, mode), messages: promptMessages(before) };
+  const messages = sent.map((message) =>
     message.role === 'assistant'
       ? { ...message, carry: undefined }
       : { ...message, images: message.images?.map(({ mediaType }) => mediaType) },
   );
-  return { model, usage: reply.usage, system: systemPrompt(before, mode), messages, tools };
+  return { model, usage: reply.usage, system, messages, tools };
 }

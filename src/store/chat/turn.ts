@@ -12,6 +12,8 @@ export const resend = (index: number, text: string): void => void front().resend
 
 export const withdraw = (message: Outgoing): void => front().outbox.remove([message]);
 
+export const tryDirectly = (): void => void front().tryDirectly().catch(report);
+
 export const continueTurn = (): void => void front().continueTurn().catch(report);
 
 export const retry = (call: Call): void => void front().retry(call);

@@ -4,7 +4,7 @@ import { Braces, Play } from 'lucide-react';
 import { lazy, memo, useState } from 'react';
 import type { Compaction, Message, Note, Reply } from '../../core/chat';
 import { useTurn } from '../../store/chat/drawn';
-import { continueTurn } from '../../store/chat/turn';
+import { continueTurn, tryDirectly } from '../../store/chat/turn';
 import { Markdown } from '../code/Markdown';
 import { Boundary } from '../kit/Boundary';
 import { Button, IconButton } from '../kit/Button';
@@ -18,7 +18,7 @@ import { UserView } from './UserView';
 
 const Sent = lazy(() => import('./Sent'));
 
-/** `endedTurn`: it is the note that says why the last turn was cut short. */
+/** `endedTurn`: the last turn ended with it, so what it offers still holds. */
 type Props = { message: Message; index: number; endedTurn: boolean };
 
 export const MessageView = memo(({ message, index, endedTurn }: Props) => {
@@ -60,11 +60,17 @@ function ReplyView({ reply: { text, thinking, calls, asked }, index }: { reply: 
   );
 }
 
-function NoteView({ note: { forPerson, level }, endedTurn }: { note: Note; endedTurn: boolean }) {
+function NoteView({
+  note: { forPerson, level, canContinue, offersDirect },
+  endedTurn,
+}: {
+  note: Note;
+  endedTurn: boolean;
+}) {
   const offered = useTurn(({ running }) => endedTurn && !running);
-  const action = offered && (
-    <Button icon={Play} onPress={continueTurn}>
-      Continue
+  const action = offered && (canContinue || offersDirect) && (
+    <Button icon={Play} onPress={offersDirect ? tryDirectly : continueTurn}>
+      {offersDirect ? 'Try the direct way' : 'Continue'}
     </Button>
   );
   return (

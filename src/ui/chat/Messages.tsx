@@ -13,7 +13,7 @@ const NEAR_END_PX = 40;
 
 export function Messages() {
   const messages = useTranscript((state) => state.messages);
-  const interruption = interruptionOf(messages);
+  const ending = interruptionOf(messages) ?? messages.at(-1);
   const scroller = useRef<HTMLDivElement>(null);
   /** Set once the person has scrolled away from the end: from then on nothing leaves the list under them. */
   const [heldFrom, setHeldFrom] = useState<number>();
@@ -68,7 +68,7 @@ export function Messages() {
           )}
           {messages.slice(from).map((message, at) => {
             const index = from + at;
-            return createElement(MessageView, { key: index, index, message, endedTurn: message === interruption });
+            return createElement(MessageView, { key: index, index, message, endedTurn: message === ending });
           })}
           <Activity />
         </div>
