@@ -2,13 +2,14 @@
 import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
+import { YAML_FOLDER } from './projects/yaml-tasks.js';
 
 const CONFINED = process.allowedNodeEnvironmentFlags.has('--permission') ? '--permission' : '--experimental-permission';
 
 /** Why the task is not solved, or undefined if it is. */
 export function faultOf(task, folder, answer = '') {
   const dir = fs.realpathSync(folder);
-  const readable = [dir, import.meta.dirname].map((one) => `--allow-fs-read=${path.join(one, '*')}`);
+  const readable = [dir, import.meta.dirname, YAML_FOLDER].map((one) => `--allow-fs-read=${path.join(one, '*')}`);
   const args = [
     CONFINED,
     ...readable,

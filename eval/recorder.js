@@ -1,12 +1,19 @@
 // Stands between the app and a model server, and keeps all that passes. The figures of a run come from this record.
 import { buffer } from 'node:stream/consumers';
+import { setTimeout as pause } from 'node:timers/promises';
 import { listen } from '../bin/server.js';
 
 const CHAT = /\/(api\/chat|chat\/completions)$/;
 const CHANGING = /edit|write|create|replace/i;
 
-/** `mayAsk` is consulted before each chat request; one that it refuses is never answered. */
-export async function recordServer(origin, key) {
+/** How long the app is given to end a kept reply at the place where it ended it before. */
+const SAME_END_MS = 3000;
+
+/**
+ * `mayAsk` is consulted before each chat request; one that it refuses is never answered. `replies` is the cache. An
+ * exchange that it answered has `savedMs`, the time that the server once took.
+ */
+export async function recordServer(origin, key, replies) {
   const recorder = { exchanges: [], mayAsk: () => true };
 
   async function relay(request, response) {
@@ -19,14 +26,37 @@ export async function recordServer(origin, key) {
     if (exchange) recorder.exchanges.push(exchange);
     const stop = new AbortController();
     response.on('close', () => stop.abort());
+    const kept = exchange && replies.get(exchange.request);
+    if (kept) return replay(kept, exchange, response, stop.signal);
+
+    const started = Date.now();
     const headers = { 'content-type': 'application/json', ...(key && { authorization: `Bearer ${key}` }) };
     const answer = await fetch(origin + request.url, { method: request.method, headers, body, signal: stop.signal });
-    response.writeHead(answer.status, { 'content-type': answer.headers.get('content-type') ?? 'text/plain' });
-    for await (const text of answer.body.pipeThrough(new TextDecoderStream())) {
-      if (exchange) exchange.stream += text;
-      response.write(text);
+    const type = answer.headers.get('content-type') ?? 'text/plain';
+    response.writeHead(answer.status, { 'content-type': type });
+    let whole = false;
+    try {
+      for await (const text of answer.body.pipeThrough(new TextDecoderStream())) {
+        if (exchange) exchange.stream += text;
+        response.write(text);
+      }
+      whole = true;
+      response.end();
+    } finally {
+      if (exchange && answer.ok)
+        replies.put(exchange.request, { type, stream: exchange.stream, ms: Date.now() - started, whole });
     }
-    response.end();
+  }
+
+  async function replay({ type, stream, ms, whole }, exchange, response, ended) {
+    Object.assign(exchange, { stream, savedMs: ms });
+    response.writeHead(200, { 'content-type': type }).write(stream);
+    if (whole) return response.end();
+    await pause(SAME_END_MS, null, { signal: ended });
+    // The app now wants more of this reply. It tries again when the connection breaks, and then the server is asked.
+    replies.forget(exchange.request);
+    recorder.exchanges.splice(recorder.exchanges.indexOf(exchange), 1);
+    response.destroy();
   }
 
   return Object.assign(

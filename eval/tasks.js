@@ -4,32 +4,14 @@
 // reply; files that the solution leaves alone must stay as they are. `check` runs in a process of its own on the
 // folder, and throws unless the task is solved. Every third task is held out: its transcript is not read for tuning.
 import assert from 'node:assert/strict';
-
-const manifest = { 'package.json': '{\n  "type": "module",\n  "scripts": { "test": "node --test" }\n}\n' };
-
-const testOf = (file, name, ...assertions) =>
-  `import assert from 'node:assert/strict';\nimport { test } from 'node:test';\nimport { ${name} } from './${file}';\n\ntest('${name}', () => {\n${assertions.map((line) => `  assert.${line};\n`).join('')}});\n`;
-
-/** A task whose solution replaces text in its files. */
-function replacing(task, ...replacements) {
-  const solution = {};
-  for (const [path, from, to] of replacements)
-    solution[path] = (solution[path] ?? task.files[path]).replaceAll(from, to);
-  return { ...task, solution: { ...solution, ...task.solution } };
-}
-
-/** The same, where the wording leaves room for exactly one result. */
-function exactly(task, ...replacements) {
-  const { solution } = replacing(task, ...replacements);
-  const check = ({ text }) => {
-    for (const [path, content] of Object.entries(solution)) assert.equal(text(path), content);
-  };
-  return { ...task, solution, check };
-}
+import { SHOP_TASKS } from './projects/shop-tasks.js';
+import { YAML_TASKS } from './projects/yaml-tasks.js';
+import { exactly, manifest, replacing, testOf } from './shapes.js';
 
 const rates = Array.from({ length: 900 }, (_, at) => `export const zone${at} = ${at + 100};\n`).join('');
 
-export const TASKS = [
+/** In folders of a few files. */
+const SMALL_TASKS = [
   exactly(
     {
       name: 'fix-a-typo',
@@ -283,4 +265,12 @@ export const TASKS = [
     },
     ['main.js', './format', './lib/format'],
   ),
-].map((task, index) => ({ solution: {}, ...task, heldOut: index % 3 === 2 }));
+];
+
+/** `large`: the project has over 50 files, and the request names none of them. */
+export const TASKS = [...SMALL_TASKS, ...SHOP_TASKS, ...YAML_TASKS].map((task, index) => ({
+  solution: {},
+  ...task,
+  large: index >= SMALL_TASKS.length,
+  heldOut: index % 3 === 2,
+}));
