@@ -2,6 +2,7 @@ import react from '@vitejs/plugin-react';
 import { defineConfig, type Rolldown } from 'vite';
 import { VitePWA } from 'vite-plugin-pwa';
 import guests from './bin/guest-plugin.js';
+import patchJustBash from './bin/just-bash-patch.js';
 import preloadWorkbench from './bin/preload-plugin.js';
 import pythonAssets from './bin/python-assets.js';
 import { ISOLATION } from './src/core/isolation.ts';
@@ -36,7 +37,7 @@ export default defineConfig(({ mode }) => ({
   base: './',
   define: { LATHE_VERSION: JSON.stringify(process.env.npm_package_version ?? 'dev') },
   server: { headers: ISOLATION },
-  worker: { format: 'es', plugins: () => [guests()], rolldownOptions: { output } },
+  worker: { format: 'es', plugins: () => [guests(), patchJustBash()], rolldownOptions: { output } },
   build: {
     target: 'chrome130',
     minify: mode !== 'quick',
@@ -47,6 +48,7 @@ export default defineConfig(({ mode }) => ({
   plugins: [
     react(),
     guests(),
+    patchJustBash(),
     pythonAssets(),
     preloadWorkbench(),
     VitePWA({

@@ -1,5 +1,5 @@
 // Interprets one line with just-bash. It may never end, so it runs in a worker that can be terminated.
-import { Bash, defineCommand, type ExecResult, getCommandNames } from 'just-bash/browser';
+import { defineCommand, type ExecResult, getCommandNames } from 'just-bash/browser';
 import { MB } from '../../core/bytes';
 import { messageOf } from '../../core/failure';
 import { errnoError } from '../sandbox/errno';
@@ -8,7 +8,7 @@ import { forwarding, unwrap } from '../sandbox/protocol';
 import { COMMANDS } from './commands/all';
 import { dispatching, type Running } from './dispatch';
 import { resolvePath, shellFiles } from './filesystem';
-import { hook } from './internals';
+import { HookedBash } from './internals';
 import { fromBinary, toBinary, toText } from './lossless';
 import { remembering } from './memory';
 import { mending } from './mends';
@@ -44,7 +44,7 @@ export async function interpret({ command, state, stdin, programs }: Line, host:
   const memory = remembering(state);
   const dispatch = dispatching(host, programs);
   const names = new Set([...getCommandNames(), ...COMMANDS.map(({ name }) => name), ...programs]);
-  const bash = new Bash({
+  const bash = new HookedBash({
     cwd: state.cwd,
     env: state.env,
     defenseInDepth: false,
@@ -60,7 +60,7 @@ export async function interpret({ command, state, stdin, programs }: Line, host:
       onRefusal: (reason) => dispatch.running().notes.push(`bash: ${reason}\n`),
     }),
   });
-  await hook(bash, [memory.hooks, trackingStatuses(), routes.hooks, dispatch.hooks, mending(bash.fs)]);
+  bash.layers = [memory.hooks, trackingStatuses(), routes.hooks, dispatch.hooks, mending(bash.fs)];
   const result = await bash
     .exec(command, { rawScript: true, stdin: toBinary(stdin), stdinKind: 'bytes' })
     .catch((error): ExecResult => ({ stdout: '', stderr: `bash: ${messageOf(error)}\n`, exitCode: 1 }));
