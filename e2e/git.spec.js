@@ -38,6 +38,36 @@ test('a commit holds only the approved hunks, and Undo takes back the commit, th
   await gitSays(person, 'status -s').toBe('');
 });
 
+test('the markers of a merge are reviewed, and the panel aborts it or commits its resolution', async ({ person }) => {
+  init(person.dir, { 'rate.txt': '4\n' });
+  git(person.dir, 'switch', '-qc', 'sale');
+  commit(person.dir, 'Two', { 'rate.txt': '2\n' });
+  git(person.dir, 'switch', '-q', 'main');
+  commit(person.dir, 'Six', { 'rate.txt': '6\n' });
+  await person.open();
+  await person.send([shell('git merge sale')]);
+  await person.sees('with conflicts in 1 file: rate.txt', person.review);
+  await gitSays(person, 'status -s').toBe('');
+  await person.finish();
+  await gitSays(person, 'status -s').toBe('UU rate.txt');
+
+  const panel = await person.openPanel('Git');
+  await person.sees('A merge is in progress', panel);
+  await person.findsItAccessible('git-merge');
+  await person.click('Abort the merge', panel);
+  await person.click('Approve', person.review);
+  await gitSays(person, 'status -s').toBe('');
+  await person.click('Undo');
+  await gitSays(person, 'status -s').toBe('UU rate.txt');
+
+  person.writes({ 'rate.txt': '5\n' });
+  await person.click('Stage rate.txt', panel);
+  await gitSays(person, 'status -s').toBe('M  rate.txt');
+  await person.click('Commit the merge', panel);
+  await gitSays(person, 'log -1 --merges --format=%s').toBe("Merge branch 'sale'");
+  await person.findsOnDisk({ 'rate.txt': '5\n' });
+});
+
 test('content that is committed but no longer in the files is pointed out, and can be seen', async ({ person }) => {
   init(person.dir, FILES);
   await person.open();

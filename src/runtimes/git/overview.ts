@@ -8,6 +8,7 @@ import type { Work } from '../../workspace/workspace';
 import { caveatsOf } from './commands/status';
 import { NO_OID, type Oid, short } from './database/binary';
 import { readCommit, subjectOf, treeOf } from './database/commits';
+import { messageOf, readMergeState } from './database/merge-state';
 import { BRANCHES, listRefs, readRef, shortRef } from './database/refs';
 import { diffTrees, SUBMODULE } from './database/trees';
 import { contentOf, withRenames } from './history/renames';
@@ -38,6 +39,8 @@ export type Overview = {
   tracking: Tracking | null;
   staged: ChangedFile[];
   unstaged: ChangedFile[];
+  /** The message that git proposes, while a merge is in progress. */
+  mergeMessage?: string;
   warnings: string[];
   commits: LoggedCommit[];
   hasMoreCommits: boolean;
@@ -61,6 +64,7 @@ export async function overviewOf(work: Work, commitCount: number): Promise<Overv
     ...(await hookWarnings(repo, COMMIT_HOOKS)),
     ...signingWarnings(repo),
   ];
+  const merge = await readMergeState(repo);
   const row = (delta: Delta) => ({ path: delta.path, renamedFrom: delta.renamedFrom, state: letterOf(delta) });
   return {
     place: head.ref ? shortRef(head.ref) : short(head.oid ?? ''),
@@ -73,6 +77,7 @@ export async function overviewOf(work: Work, commitCount: number): Promise<Overv
       ...status.unstaged.map(row),
       ...status.untracked.map((path) => ({ path, state: 'untracked' as const })),
     ],
+    mergeMessage: merge ? messageOf(merge) : undefined,
     warnings: [...(await caveatsOf(repo, status)), ...(staged.length ? ofCommit : [])],
     commits: commits.slice(0, commitCount),
     hasMoreCommits: commits.length > commitCount,

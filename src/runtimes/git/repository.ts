@@ -8,13 +8,15 @@ import type { Oid } from './database/binary';
 import type { Author } from './database/commits';
 import { Config, readConfig } from './database/config';
 import { inGit, listIfAny, textIfAny } from './database/dot-git';
+import type { MergeState } from './database/merge-state';
 import { Objects } from './database/objects';
-import { type Index, readIndex } from './database/staging';
-import type { Difference } from './database/trees';
+import { type Index, type Restaging, readIndex } from './database/staging';
 import { type Session, sessionOf } from './session';
 import type { Attributes } from './worktree/attributes';
 
 export type RefMove = { ref: string; from: Oid | null; to: Oid | null };
+
+export type MergeMove = { from: MergeState | null; to: MergeState | null };
 
 export interface Repository {
   readonly work: Work;
@@ -25,8 +27,8 @@ export interface Repository {
   readonly config: Config;
   readonly objects: Objects;
   author?: Author;
-  /** What another git program began and has not finished, as in "merge". */
-  readonly unfinished?: string;
+  /** What was begun and has not been finished, as in "merge". */
+  unfinished?: string;
   /** Read on first use, and kept true by whatever writes. */
   readonly loaded: {
     index?: Promise<{ index: Index; time: number }>;
@@ -36,7 +38,7 @@ export interface Repository {
     autocrlf?: Promise<'true' | 'input' | 'false'>;
   };
   /** All that was changed since it was opened, from which the inverse is made. */
-  readonly journal: { refs: Map<string, RefMove>; index: Map<Path, Difference> };
+  readonly journal: { refs: Map<string, RefMove>; index: Map<Path, Restaging>; merge?: MergeMove };
 }
 
 const DOT_GIT = '.git' as Path;
@@ -96,8 +98,12 @@ export async function openRepository(
   };
 }
 
-/** To be called before anything is changed. */
-export async function refuseIfBusy(repo: Repository): Promise<void> {
+/** To be called before anything is changed. The steps that resolve a merge pass `unless merging`. */
+export async function refuseIfBusy(repo: Repository, exception?: 'unless merging'): Promise<void> {
+  if (repo.unfinished === 'merge') {
+    if (exception) return;
+    throw new Failure('conflict', 'A merge is in progress. Commit it, or run "git merge --abort".');
+  }
   const conflicted = (await readIndex(repo)).index.entries.find(({ stage }) => stage);
   if (!repo.unfinished && !conflicted) return;
   const state = repo.unfinished

@@ -110,9 +110,12 @@ export const switchTo = (branch: string) => git(`Switching to ${branch}…`, ['s
 
 export const startBranch = (name: string) => git('Creating the branch…', ['switch', `--create=${name.trim()}`]);
 
+export const abortMerge = () => git('Aborting the merge…', ['merge', '--abort']);
+
+/** A merge may go without a message, and then gets the one that git proposes. */
 export async function commit(): Promise<void> {
   const { text } = useCommitMessage.getState();
-  if ((await git('Committing…', ['commit', `--message=${text}`])) === null) return;
+  if ((await git('Committing…', ['commit', text.trim() ? `--message=${text}` : '--no-edit'])) === null) return;
   if (useCommitMessage.getState().text === text) useCommitMessage.setState({ text: '' });
 }
 

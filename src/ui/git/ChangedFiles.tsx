@@ -78,11 +78,11 @@ function Row({ file, staged }: { file: ChangedFile; staged: boolean }) {
           onPress={() => discard(file)}
         />
       )}
-      {state !== 'conflict' && !isRepository && (
+      {!isRepository && (
         <IconButton
           icon={staged ? Minus : Plus}
           label={`${staged ? 'Unstage' : 'Stage'} ${path}`}
-          hint={staged ? 'Unstage' : 'Stage'}
+          hint={staged ? 'Unstage' : state === 'conflict' ? 'Mark as resolved' : 'Stage'}
           onPress={() => (staged ? unstage : stage)(file)}
         />
       )}

@@ -1,32 +1,39 @@
 // The message of the next commit.
 import { Sparkles } from 'lucide-react';
 import { plural } from '../../core/format';
-import { commit, draftMessage, useCommitMessage, useGit } from '../../store/git/panel';
+import { abortMerge, commit, draftMessage, useCommitMessage, useGit } from '../../store/git/panel';
 import { Button, IconButton } from '../kit/Button';
 import { TextField } from '../kit/fields';
 import { keyLabel, matches } from '../kit/keys';
 
 const SHORTCUT = 'Mod+Enter';
 
-export function CommitBox({ stagedCount }: { stagedCount: number }) {
+export function CommitBox({ stagedCount, mergeMessage }: { stagedCount: number; mergeMessage?: string }) {
   const { text } = useCommitMessage();
   const isBusy = useGit(({ busy }) => busy !== null);
-  const canCommit = stagedCount > 0 && text.trim() !== '' && !isBusy;
+  const isMerging = mergeMessage !== undefined;
+  const canCommit = (isMerging || stagedCount > 0) && Boolean(text.trim() || mergeMessage) && !isBusy;
+  const plainLabel = stagedCount ? `Commit ${plural(stagedCount, 'file')}` : 'Nothing staged';
   return (
     <>
       <TextField
         label="Commit message"
         hideLabel
         rows={3}
-        placeholder={`Commit message (${keyLabel(SHORTCUT)} commits)`}
+        placeholder={mergeMessage || `Commit message (${keyLabel(SHORTCUT)} commits)`}
         value={text}
         onChange={(typed) => useCommitMessage.setState({ text: typed })}
         onKeyDown={(event) => (matches(event, SHORTCUT) ? canCommit && commit() : event.continuePropagation())}
       />
       <div className="row">
         <Button variant="primary" className="git-submit" isDisabled={!canCommit} onPress={commit}>
-          {stagedCount ? `Commit ${plural(stagedCount, 'file')}` : 'Nothing staged'}
+          {isMerging ? 'Commit the merge' : plainLabel}
         </Button>
+        {isMerging && (
+          <Button isDisabled={isBusy} onPress={abortMerge}>
+            Abort the merge
+          </Button>
+        )}
         <IconButton
           icon={Sparkles}
           label="Draft a message"

@@ -49,7 +49,7 @@ export default function GitPanel() {
               {warning}
             </Notice>
           ))}
-          <CommitBox stagedCount={staged.length} />
+          <CommitBox stagedCount={staged.length} mergeMessage={overview.mergeMessage} />
           {!staged.length && !unstaged.length && (
             <p className="muted">No changes. Edits show up here as they are saved.</p>
           )}

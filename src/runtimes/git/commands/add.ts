@@ -49,7 +49,7 @@ export const rm: Command = {
     if (!pathsOf(args).length) throw new UsageFailure('git rm needs the files to remove.');
     const spec = pathspec(pathsOf(args), folder);
     const { index } = await readIndex(repo);
-    const entries = index.entries.filter(({ path }) => spec.matches(path));
+    const entries = [...index.paths.values()].filter(({ path }) => spec.matches(path));
     if (!args.has('ignore-unmatch'))
       requireMatches(
         spec,
@@ -108,6 +108,7 @@ export const mv: Command = {
       if (isWithin(target, source) || (await isOutOfSight(repo, target)))
         throw new Failure('invalid', `${source} cannot be moved to ${target}.`);
       for (const entry of tracked) {
+        if (entry.stage) throw new Failure('conflict', `${entry.path} is in conflict. Resolve and stage it first.`);
         if (!isRegular(entry) || (await isOutOfSight(repo, entry.path)))
           throw unsupported(`moving ${entry.path}, which the browser cannot see`);
         wanted.push(

@@ -26,7 +26,8 @@ export const commit: Command = {
     if (paths.length && args.has('all')) throw new UsageFailure('paths make no sense with -a.');
     if (file && args.has('message')) throw new UsageFailure('-m and -F cannot be used together.');
     let message = file ? await readInput(file) : args.has('message') ? args.all('message').join('\n\n') : undefined;
-    if (message === undefined && (!args.has('amend') || args.has('signoff'))) {
+    const hasOwnMessage = args.has('amend') || repo.unfinished === 'merge';
+    if (message === undefined && (!hasOwnMessage || args.has('signoff'))) {
       throw new UsageFailure('there is no editor here. Give the message with -m.');
     }
     if (args.has('signoff')) {
@@ -43,7 +44,7 @@ export const commit: Command = {
     }
     const made = await makeCommit(repo, {
       message,
-      only: args.has('only') && !paths.length ? exactly([]) : spec,
+      only: paths.length ? spec : args.has('only') ? exactly([]) : undefined,
       author: parseAuthor(args.get('author')),
       amend: args.has('amend'),
       allowEmpty: args.has('allow-empty'),

@@ -1,12 +1,13 @@
 // git diff
 import { someOf } from '../../../core/format';
+import { mapParallel } from '../../../core/parallel';
 import type { Path } from '../../../core/path';
-import type { Oid } from '../database/binary';
+import { byPath, type Oid } from '../database/binary';
 import { treeOf } from '../database/commits';
 import { EMPTY_TREE } from '../database/objects';
 import { readHead } from '../database/refs';
-import { readIndex } from '../database/staging';
-import { diffTrees } from '../database/trees';
+import { conflictedPaths, type Index, readIndex, sidesAt } from '../database/staging';
+import { diffTrees, sameVersion } from '../database/trees';
 import { resolveCommit, splitRange } from '../history/revisions';
 import { mergeBases } from '../history/walk';
 import { formatFlaws } from '../output/flaws';
@@ -15,6 +16,7 @@ import { pathspec } from '../pathspec';
 import type { Repository } from '../repository';
 import { diffIndex, diffWorkingTree } from '../worktree/compare';
 import { type Delta, scan } from '../worktree/scan';
+import { workingVersion } from '../worktree/working-file';
 import { type Arguments, type Command, revisionsAndPaths, UsageFailure } from './command';
 import { DIFF_OPTIONS, formatDiff, selectDifferences } from './differences';
 
@@ -24,13 +26,17 @@ export const diff: Command = {
     const { repo, folder, print, tell } = context;
     const { revisions, paths } = await revisionsAndPaths(args, context);
     const spec = pathspec(paths, folder);
-    const all = await compare(repo, revisions, args);
-    const patches = async () => (await selectDifferences(repo, all, spec, args)).patches();
+    const { index } = await readIndex(repo);
     const betweenCommits = revisions[1] || splitRange(revisions[0] ?? '');
-    const conflicts = betweenCommits ? [] : (await conflictedPaths(repo)).filter(spec.matches);
+    const conflicts = betweenCommits ? [] : conflictedPaths(index).filter(spec.matches);
     if (args.get('diff-filter') === 'U' && args.has('name-only'))
       return print(conflicts.map((path) => (args.has('z') ? `${path}\0` : `${quoted(repo, path)}\n`)).join(''));
-    if (conflicts.length) tell(`warning: These are in conflict, and are left out: ${someOf(conflicts, 20)}.`);
+    const showsConflicts = !args.has('cached') && [undefined, 'HEAD'].includes(revisions[0]);
+    const fate = showsConflicts ? 'are compared with our side' : 'are left out';
+    if (conflicts.length) tell(`warning: These are in conflict, and ${fate}: ${someOf(conflicts, 20)}.`);
+    const resolutions = showsConflicts ? await resolutionsOf(repo, index, conflicts) : [];
+    const all = [...(await compare(repo, revisions, args)), ...resolutions].sort(byPath);
+    const patches = async () => (await selectDifferences(repo, all, spec, args)).patches();
     if (args.has('check')) {
       const flaws = (await patches()).map(formatFlaws).join('');
       print(flaws);
@@ -59,8 +65,15 @@ async function compare(repo: Repository, revisions: readonly string[], args: Arg
   return diffTrees(repo, await treeAt(start), await treeAt(right));
 }
 
-async function conflictedPaths(repo: Repository): Promise<Path[]> {
-  return [...(await readIndex(repo)).index.paths.values()].flatMap(({ path, stage }) => (stage ? path : []));
+/** From our side of each conflict to its working file, as `git diff --ours` has it. */
+async function resolutionsOf(repo: Repository, index: Index, paths: Path[]): Promise<Delta[]> {
+  const deltas = await mapParallel(paths, async (path): Promise<Delta> => {
+    const from = sidesAt(index, path)?.[1] ?? null;
+    const found = await repo.files.stat(path);
+    if (found?.kind !== 'file') return { path, from, to: null };
+    return { path, from, file: path, to: await workingVersion(repo, path, found.size, from) };
+  });
+  return deltas.filter(({ from, to }) => !sameVersion(from, to));
 }
 
 async function baseOf(repo: Repository, left: string, right: string): Promise<Oid> {

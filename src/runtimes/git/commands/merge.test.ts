@@ -45,7 +45,7 @@ test.each([
   expect(stateOf(ours)).toBe(before);
 });
 
-test('a conflict, or work that is not committed, stops them with nothing changed', async () => {
+test('work that is not committed stops them with nothing changed, and so does a conflict in a cherry-pick', async () => {
   const dir = diverged();
   const lathe = latheGit(dir);
   const refusals = async () => [
@@ -55,17 +55,19 @@ test('a conflict, or work that is not committed, stops them with nothing changed
   put(dir, { 'a.txt': TEXT.replace('1', 'uno') });
   expect(await refusals()).toEqual(Array(2).fill(expect.stringContaining('would be overwritten: a.txt')));
   commit(dir, 'In Spanish');
-  expect(await refusals()).toEqual(Array(2).fill(expect.stringContaining('conflict in a.txt')));
+  expect((await lathe.draft('cherry-pick', 'topic')).err).toContain('conflict in a.txt');
   expect(lathe.onDraft.files.paths).toEqual([]);
   await lathe.draft('commit', '--allow-empty', '-m', 'Drafted');
   expect(await refusals()).toEqual(Array(2).fill(expect.stringContaining('not been approved')));
 });
 
-test('the files of a conflict that git left behind can be listed, and a diff says that it leaves them out', async () => {
+test('the files of a conflict that git left behind can be listed, and a diff compares them with our side', async () => {
   const dir = diverged();
   commit(dir, 'In Spanish', { 'a.txt': TEXT.replace('1', 'uno') });
   expect(() => git(dir, 'merge', 'topic')).toThrow();
   const lathe = latheGit(dir);
   expect((await lathe.draft('diff', '--name-only', '--diff-filter=U')).out).toBe('a.txt\n');
-  expect((await lathe.draft('diff')).err).toMatch(/in conflict.*a\.txt/);
+  const { out, err } = await lathe.draft('diff');
+  expect(git(dir, 'diff', '--ours')).toContain(out);
+  expect(out + err).toMatch(/\+<{7} HEAD.*in conflict.*a\.txt/s);
 });

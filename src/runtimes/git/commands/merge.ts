@@ -1,4 +1,4 @@
-// git merge, cherry-pick and revert. A conflict changes nothing, so there is never one to continue or abort.
+// git merge, cherry-pick and revert. Only a merge can be left in conflict: the other two then change nothing.
 import { Failure } from '../../../core/failure';
 import { someOf } from '../../../core/format';
 import { short } from '../database/binary';
@@ -8,9 +8,11 @@ import { diffTrees, SUBMODULE } from '../database/trees';
 import { findRef, resolveCommit } from '../history/revisions';
 import { nameOfHead } from '../operations/approval';
 import { cleanMessage, commit } from '../operations/commit';
-import { mergeIn, mergeTrees, ONLY_FORWARD } from '../operations/merge';
+import { mergeIn, ONLY_FORWARD } from '../operations/merge';
+import { conflictIn, mergeTrees, onYourComputer } from '../operations/merge-trees';
 import type { Operation } from '../operations/replay';
 import { stage } from '../operations/stage';
+import { abortMerge } from '../operations/unfinished-merge';
 import { refuseIfBusy, unsupported } from '../repository';
 import { checkOut, refuseToLoseWork, stillToApply } from '../worktree/checkout';
 import { stagedChanges } from '../worktree/compare';
@@ -27,10 +29,15 @@ function refuseIfPending({ repo }: Context, verb: string): void {
 }
 
 export const merge: Command = {
-  options: 'ff-only no-ff no-edit message|m= quiet|q',
+  options: 'abort continue ff-only no-ff no-edit message|m= quiet|q',
   changes: true,
   async run(args, context) {
     const { repo, print } = context;
+    if (args.has('abort')) return abortMerge(repo);
+    if (args.has('continue')) {
+      if (repo.unfinished !== 'merge') throw new Failure('invalid', 'There is no merge in progress.');
+      return reportCommit(await commit(repo, {}), context);
+    }
     const [name] = atMost(1, args, 'merge BRANCH');
     if (!name) throw new UsageFailure('git merge needs a branch.');
     refuseIfPending(context, 'merge');
@@ -38,7 +45,7 @@ export const merge: Command = {
     const source = `${KINDS[ref?.split('/')[1] ?? ''] ?? 'commit'} '${shortRef(ref ?? name)}'`;
     const usual = `Merge ${source}${['main', 'master'].includes(current) ? '' : ` into ${current}`}`;
     const isOnlyForward = args.has('ff-only') || (repo.config.get('merge.ff') === 'only' && !args.has('no-ff'));
-    const said = await mergeIn(repo, {
+    const { said, hasConflicts } = await mergeIn(repo, {
       theirs: await resolveCommit(repo, name),
       name,
       command: `merge ${name}`,
@@ -46,7 +53,8 @@ export const merge: Command = {
       whyOnlyForward: isOnlyForward ? ONLY_FORWARD : undefined,
       noForward: !isOnlyForward && (args.has('no-ff') || repo.config.flag('merge.ff') === false),
     });
-    if (!args.has('quiet')) print(`${said}\n`);
+    if (hasConflicts || !args.has('quiet')) print(`${said}\n`);
+    return hasConflicts ? 1 : 0;
   },
 };
 
@@ -65,7 +73,9 @@ const picking = (verb: 'cherry-pick' | 'revert'): Command => ({
     if (staged) throw new Failure('conflict', `Changes to ${staged} are staged. Commit or unstage them first.`);
     const [before, ours] = [await treeOf(repo, picked.parents[0]), await treeOf(repo, (await readHead(repo)).oid)];
     const [base, theirs] = verb === 'revert' ? [picked.tree, before] : [before, picked.tree];
-    const tree = await mergeTrees(repo, base, ours, theirs, `${verb} ${name}`);
+    const command = `${verb} ${name}`;
+    const { tree, conflicts } = await mergeTrees(repo, { base, ours, theirs, name, command });
+    if (conflicts.size) throw conflictIn(conflicts.keys(), onYourComputer(command));
     const differences = await stillToApply(repo, await diffTrees(repo, ours, tree));
     if (!differences.length) throw new Failure('conflict', `To ${verb} ${short(picked.oid)} would change nothing.`);
     if (differences.some(({ from, to }) => from?.mode === SUBMODULE || to?.mode === SUBMODULE))

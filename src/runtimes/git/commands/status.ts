@@ -1,6 +1,7 @@
 // git status
 import { someOf } from '../../../core/format';
 import { type Path, ROOT } from '../../../core/path';
+import { HOW_TO_FINISH } from '../operations/unfinished-merge';
 import { quoted, relativeTo } from '../output/names';
 import { branchLine, longStatus, shortRows } from '../output/status';
 import { pathspec } from '../pathspec';
@@ -39,9 +40,8 @@ export const status: Command = {
 
 /** What a status cannot be trusted for, or what cannot be done after it. */
 export async function caveatsOf(repo: Repository, { unstaged, unseen }: Status): Promise<string[]> {
-  const caveats = repo.unfinished
-    ? [`A ${repo.unfinished} is in progress. Finish or abort it with git on your computer.`]
-    : [];
+  const wayOn = repo.unfinished === 'merge' ? HOW_TO_FINISH : 'Finish or abort it with git on your computer.';
+  const caveats = repo.unfinished ? [`A ${repo.unfinished} is in progress. ${wayOn}`] : [];
   const filtered = new Map<string, Path[]>();
   for (const { path, file } of unstaged.slice(0, 200)) {
     const filter = file && (await filterOf(repo, path));

@@ -4,7 +4,7 @@ import { isRevision, resolveCommit } from '../history/revisions';
 import { NO_UPSTREAM, remoteBranchNamed, type SwitchRequest, switchTo } from '../operations/move';
 import { pathspec } from '../pathspec';
 import { type Arguments, atMost, type Command, type Context, revisionsAndPaths, UsageFailure } from './command';
-import { restorePaths } from './restore';
+import { namesSide, restorePaths, restoreSide } from './restore';
 
 async function go(request: SwitchRequest, args: Arguments, { repo, tell }: Context): Promise<void> {
   const said = await switchTo(repo, request);
@@ -29,10 +29,11 @@ export const switchCommand: Command = {
 };
 
 export const checkout: Command = {
-  options: 'b|B= detach track|t no-track quiet|q',
+  options: 'b|B= ours theirs detach track|t no-track quiet|q',
   changes: true,
   async run(args, context) {
     const { repo, folder } = context;
+    if (namesSide(args)) return restoreSide(args, context);
     const created = args.get('b') ?? namesakeOf(args);
     if (created !== undefined) {
       return go({ name: created, isNew: true, start: atMost(1, args, 'checkout -b NEW [START]')[0] }, args, context);

@@ -86,12 +86,12 @@ export async function parseIndex(bytes: Bytes): Promise<IndexFile> {
 }
 
 /** An entry without times and size makes git compare the file's content, which is always right. */
-function fieldsOf({ fields, mode, oid, modified }: IndexEntry, name: Bytes): Bytes {
+function fieldsOf({ fields, mode, oid, modified, stage }: IndexEntry, name: Bytes): Bytes {
   if (fields && modified) return fields;
   const fresh = fields ? fields.slice().fill(0, 0, OID) : new Uint8Array(FIELDS);
   viewOf(fresh).setUint32(MODE, mode);
   fresh.set(oidBytes(oid), OID);
-  if (!fields) viewOf(fresh).setUint16(FLAGS, Math.min(name.length, 0xfff));
+  if (!fields) viewOf(fresh).setUint16(FLAGS, (stage << 12) | Math.min(name.length, 0xfff));
   return fresh;
 }
 

@@ -4,12 +4,21 @@ import type { Repository } from '../repository';
 import { byPath, NO_OID, oidAt } from './binary';
 import { bytesIfAny, inGit, refuseIfLocked } from './dot-git';
 import { formatIndex, type IndexEntry, type IndexFile, parseIndex } from './index-file';
-import { sameVersion, type Version, versionOf } from './trees';
+import { type Difference, sameVersion, type Version, versionOf } from './trees';
 
 export type Index = IndexFile & {
   /** For a path in conflict, one of its sides. */
   paths: ReadonlyMap<Path, IndexEntry>;
 };
+
+/** The base's, our and their version of a path in conflict. */
+export type Sides = [base: Version | null, ours: Version | null, theirs: Version | null];
+
+/** What the index holds for a path. */
+export type Staging = Version | Sides | null;
+
+/** A change to the index. Where the path was or is in conflict, the sides stand beside `from` or `to`. */
+export type Restaging = Difference & { fromSides?: Sides; toSides?: Sides };
 
 const INDEX = inGit('index');
 
@@ -26,6 +35,17 @@ export const isRacy = ({ modified }: IndexEntry, indexTime: number): boolean =>
 export function stagedAt(index: Index, path: Path): Version | null {
   const entry = index.paths.get(path);
   return entry && !entry.intentToAdd ? versionOf(entry) : null;
+}
+
+export const conflictedPaths = (index: Index): Path[] =>
+  [...index.paths.values()].flatMap(({ path, stage }) => (stage ? path : []));
+
+/** Undefined unless the path is in conflict. */
+export function sidesAt(index: Index, path: Path): Sides | undefined {
+  if (!index.paths.get(path)?.stage) return undefined;
+  const sides: Sides = [null, null, null];
+  for (const entry of index.entries) if (entry.path === path) sides[entry.stage - 1] = versionOf(entry);
+  return sides;
 }
 
 /** The index, with the time at which it was written. */
@@ -45,11 +65,11 @@ async function load({ files, session }: Repository) {
 }
 
 /** Sets or removes entries. As in git, a new file displaces a folder of its name, and the reverse. */
-export async function updateIndex(repo: Repository, updates: ReadonlyMap<Path, Version | null>): Promise<void> {
+export async function updateIndex(repo: Repository, updates: ReadonlyMap<Path, Staging>): Promise<void> {
   if (!updates.size) return;
   await refuseIfLocked(repo.files, 'index');
   const { index, time } = await readIndex(repo);
-  const added = [...updates].flatMap(([path, version]) => (version ? [newEntry(path, version)] : []));
+  const added = [...updates].flatMap(([path, staging]) => entriesFor(path, staging));
   const newFolders = new Set(added.flatMap(({ path }) => ancestorsOf(path)));
   const newFiles = new Set(added.map(({ path }) => path).filter((path) => !index.paths.has(path)));
   const isDisplaced = (path: Path) =>
@@ -65,8 +85,12 @@ export async function updateIndex(repo: Repository, updates: ReadonlyMap<Path, V
   await repo.files.write(INDEX, await formatIndex(next));
   repo.loaded.index = Promise.resolve({ index: next, time });
   for (const path of changed) {
-    const from = repo.journal.index.has(path) ? (repo.journal.index.get(path)?.from ?? null) : stagedAt(index, path);
-    repo.journal.index.set(path, { path, from, to: stagedAt(next, path) });
+    const first = repo.journal.index.get(path) ?? {
+      path,
+      from: stagedAt(index, path),
+      fromSides: sidesAt(index, path),
+    };
+    repo.journal.index.set(path, { ...first, to: stagedAt(next, path), toSides: sidesAt(next, path) });
   }
 }
 
@@ -74,11 +98,16 @@ export async function updateIndex(repo: Repository, updates: ReadonlyMap<Path, V
 export const isAsDrafted = (repo: Repository, index: Index, path: Path, drafted: Version | null): boolean =>
   repo.journal.index.has(path) || sameVersion(stagedAt(index, path), drafted);
 
-const newEntry = (path: Path, { mode, oid }: Version): IndexEntry => ({
+function entriesFor(path: Path, staging: Staging): IndexEntry[] {
+  if (!Array.isArray(staging)) return staging ? [newEntry(path, staging, 0)] : [];
+  return staging.flatMap((side, at) => (side ? newEntry(path, side, at + 1) : []));
+}
+
+const newEntry = (path: Path, { mode, oid }: Version, stage: number): IndexEntry => ({
   path,
   mode,
   oid,
-  stage: 0,
+  stage,
   unwatched: false,
   intentToAdd: false,
   modified: 0,

@@ -5,8 +5,9 @@ import { mapParallel } from '../../../core/parallel';
 import { type Oid, short } from '../database/binary';
 import { readCommit, type Signature, signNow, subjectOf, treeOf, writeCommit } from '../database/commits';
 import { inGit, listIfAny, refuseIfLocked } from '../database/dot-git';
+import { isSameMerge, type MergeState, messageOf, readMergeState, writeMergeState } from '../database/merge-state';
 import { type Head, readHead, updateRef } from '../database/refs';
-import { isAsDrafted, readIndex, stagedAt } from '../database/staging';
+import { conflictedPaths, isAsDrafted, readIndex, stagedAt } from '../database/staging';
 import { type Difference, editTree, fileAt, sameVersion } from '../database/trees';
 import { EVERYTHING, type Pathspec } from '../pathspec';
 import { type Repository, refuseIfBusy } from '../repository';
@@ -23,6 +24,8 @@ type Draft = {
   committer: Signature;
   amend?: boolean;
   allowEmpty?: boolean;
+  /** The merge that it ends. */
+  merge?: MergeState | null;
 };
 
 /** `oid` is the name that it had in the draft. */
@@ -64,21 +67,23 @@ export function cleanMessage(message: string): string {
 
 export async function commit(repo: Repository, request: CommitRequest) {
   const { only = EVERYTHING, amend, allowEmpty } = request;
-  await refuseIfBusy(repo);
+  await refuseIfBusy(repo, amend ? undefined : 'unless merging');
+  const merge = await readMergeState(repo);
+  if (merge && request.only) throw new Failure('invalid', 'A merge is committed whole. Name no paths.');
   const head = await readHead(repo);
   if (amend && !head.oid) throw new Failure('invalid', 'There is no commit to amend.');
   const amended = amend && head.oid ? await readCommit(repo, head.oid) : undefined;
-  const message = cleanMessage(request.message ?? amended?.message ?? '');
+  const message = cleanMessage(request.message ?? amended?.message ?? (merge ? messageOf(merge) : ''));
   const differences = (await stagedChanges(repo)).filter(({ path }) => only.matches(path));
-  if (!differences.length && !amend && !allowEmpty) {
+  if (!differences.length && !amend && !allowEmpty && !merge) {
     throw new Failure(
       'invalid',
-      'There is nothing to commit: no changes are staged. Stage them first, with git_stage or "git add".',
+      'There is nothing to commit: no changes are staged. Stage them first, as with "git add".',
     );
   }
   const committer = signNow(await authorOf(repo));
   const author = request.author ?? amended?.author ?? committer;
-  const draft = { head, differences, message, author, committer, amend, allowEmpty };
+  const draft = { head, differences, message, author, committer, amend, allowEmpty, merge };
   const oid = await applyCommit(repo, { ...draft, kind: 'commit', oid: null });
   const operation: CommitOperation = { ...draft, kind: 'commit', oid };
   const warnings = [
@@ -96,7 +101,8 @@ export async function commit(repo: Repository, request: CommitRequest) {
     : '';
   const whole = message.trim().split('\n\n').map(subjectOf).join(' ¶ ');
   const by = request.author ? `, as ${author.name} <${author.email}>` : '';
-  const label = `${amended ? `Amend ${short(amended.oid)} with` : 'Commit'} ${files}: ${whole}${names}${by}`;
+  const verb = amended ? `Amend ${short(amended.oid)} with` : merge ? 'Commit the merge, with' : 'Commit';
+  const label = `${verb} ${files}: ${whole}${names}${by}`;
   repo.work.intend({ label, warnings, data: operation });
   return { oid: oid as Oid, head, differences, message, warnings };
 }
@@ -107,14 +113,21 @@ export async function applyCommit(
   operation: CommitOperation,
   approval?: Approval,
 ): Promise<Oid | null> {
-  const { message, author, committer, amend } = operation;
+  const { message, author, committer, amend, merge } = operation;
   await refuseIfLocked(repo.files, 'index');
   const head = await requireBranch(repo, operation.head.ref);
   const hasMoved = head.oid !== actual(approval, operation.head.oid);
-  if (hasMoved && amend) throw changedMeanwhile(`${nameOfHead(head)} got another commit`);
+  if (!isSameMerge(await readMergeState(repo), merge)) throw changedMeanwhile('A merge was begun or ended');
+  if (hasMoved && (amend || merge)) throw changedMeanwhile(`${nameOfHead(head)} got another commit`);
   const base = await treeOf(repo, head.oid);
   const { index } = await readIndex(repo);
-  const found = await mapParallel(operation.differences, async ({ path, to }) => {
+  const unmerged = someOf(conflictedPaths(index));
+  if (unmerged)
+    throw new Failure('conflict', `These are still in conflict: ${unmerged}. Resolve and stage them first.`);
+  // A conflict that was drafted to end as ours is no difference, but its review may have made it one.
+  const resolved = merge ? repo.journal.index.values() : [];
+  const named = new Map([...resolved, ...operation.differences].map((one) => [one.path, one]));
+  const found = await mapParallel([...named.values()], async ({ path, to }) => {
     const [committed, staged] = [await fileAt(repo, base, path), stagedAt(index, path)];
     if (sameVersion(committed, staged)) return [];
     if (!isAsDrafted(repo, index, path, to)) throw changedMeanwhile(`Another version of ${path} was staged`);
@@ -122,10 +135,11 @@ export async function applyCommit(
   });
   const edits = found.flat();
   let { oid } = head;
-  if (edits.length || amend || operation.allowEmpty) {
-    const parents = amend && oid ? (await readCommit(repo, oid)).parents : oid ? [oid] : [];
+  if (edits.length || amend || operation.allowEmpty || merge) {
+    const parents = amend && oid ? (await readCommit(repo, oid)).parents : oid ? [oid, ...(merge?.heads ?? [])] : [];
     oid = await writeCommit(repo, { tree: await editTree(repo, base, edits), parents, author, committer, message });
-    const kind = amend ? 'commit (amend)' : head.oid ? 'commit' : 'commit (initial)';
+    if (merge) await writeMergeState(repo, null);
+    const kind = amend ? 'commit (amend)' : merge ? 'commit (merge)' : head.oid ? 'commit' : 'commit (initial)';
     await updateRef(repo, head.ref ?? 'HEAD', oid, `${kind}: ${message.split('\n', 1)[0]}`);
     approval?.notes.push(
       `Committed ${short(oid)} on ${nameOfHead(head)} (${plural(edits.length, 'file')}): ${subjectOf(message)}`,

@@ -79,7 +79,7 @@ describe('a drafted commit', () => {
     ['the branch was switched', (dir) => git(dir, 'switch', '-c', 'other'), /switched to other/],
     ['the index is locked', (dir) => put(dir, { '.git/index.lock': '' }), /index\.lock exists/],
     ['the branch is locked', (dir) => put(dir, { '.git/refs/heads/main.lock': '' }), /main\.lock exists/],
-    ['a merge began', (dir) => put(dir, { '.git/MERGE_HEAD': '' }), /merge is in progress/],
+    ['a merge began', (dir) => put(dir, { '.git/MERGE_HEAD': '' }), /merge was begun/],
   ])('writes nothing if %s during review', async ([, meddle, message]) => {
     const { dir, lathe } = start();
     put(dir, { 'a.txt': 'new\n' });

@@ -10,10 +10,17 @@ import { applyRef, type RefOperation } from './branch';
 import { applyCommit, type CommitOperation } from './commit';
 import { applyCommitApproved, type CommitApprovedOperation } from './commit-approved';
 import { applyMerge, type MergeOperation } from './merge';
+import { mergeTrees } from './merge-trees';
 import { applyMove, type MoveOperation } from './move';
 import { applyReceived, type ReceivedOperation } from './received';
 import { applyStage, type StageOperation } from './stage';
 import { applyUndo, inverseOf, type UndoOperation } from './undo';
+import {
+  type AbortMergeOperation,
+  applyAbortMerge,
+  applyBeginMerge,
+  type BeginMergeOperation,
+} from './unfinished-merge';
 import { applyUnstage, type UnstageOperation } from './unstage';
 
 /** The `data` of git's intents. They are stored, so their shapes may only grow. With `final`, one has no inverse. */
@@ -25,6 +32,8 @@ export type Operation =
   | RefOperation
   | MoveOperation
   | MergeOperation
+  | BeginMergeOperation
+  | AbortMergeOperation
   | ReceivedOperation
   | UndoOperation;
 
@@ -44,9 +53,11 @@ export async function replay(
     notes: [],
   };
   const operations = intents.map(({ data }) => data as Operation & { final?: boolean });
-  if (operations.some(({ kind }) => ['stage', 'unstage', 'commit', 'move', 'merge'].includes(kind)))
-    await refuseIfBusy(repo);
-  for (const operation of operations) await apply(repo, operation, approval, changes);
+  for (const operation of operations) {
+    if (['stage', 'unstage', 'commit'].includes(operation.kind)) await refuseIfBusy(repo, 'unless merging');
+    if (['move', 'merge'].includes(operation.kind)) await refuseIfBusy(repo);
+    await apply(repo, operation, approval, changes);
+  }
   const carriesFiles = intents.some((intent) => intent.carriesFiles);
   const data = operations.every(({ final }) => final) ? null : await inverseOf(repo, before);
   const done = intents.map(({ label }) => label).join('; ');
@@ -54,7 +65,7 @@ export async function replay(
   return { notes: approval.notes, inverse: data ? [{ label, carriesFiles, data }] : [] };
 }
 
-function apply(repo: Repository, operation: Operation, approval: Approval, changes: ChangeSet): Promise<unknown> {
+async function apply(repo: Repository, operation: Operation, approval: Approval, changes: ChangeSet): Promise<unknown> {
   switch (operation.kind) {
     case 'stage':
       return applyStage(repo, operation, approval);
@@ -70,6 +81,10 @@ function apply(repo: Repository, operation: Operation, approval: Approval, chang
       return applyMove(repo, operation, approval);
     case 'merge':
       return applyMerge(repo, operation, approval);
+    case 'begin-merge':
+      return applyBeginMerge(repo, operation, await mergeTrees(repo, operation.trees), approval);
+    case 'abort-merge':
+      return applyAbortMerge(repo, operation, approval);
     case 'received':
       return applyReceived(repo, operation);
     case 'undo':

@@ -10,14 +10,15 @@ import type { Intent } from '../../../core/proposal';
 import { ListedSpellings } from '../../../workspace/spellings';
 import { bytesIfAny } from '../database/dot-git';
 import { blobOid } from '../database/objects';
-import { isAsDrafted, readIndex, stagedAt, updateIndex } from '../database/staging';
-import { type Difference, EXECUTABLE, FILE, sameVersion, type Version } from '../database/trees';
+import { conflictedPaths, isAsDrafted, readIndex, sidesAt, stagedAt, updateIndex } from '../database/staging';
+import { type Difference, EXECUTABLE, FILE, isRegular, sameVersion, type Version } from '../database/trees';
 import { type Pathspec, requireMatches } from '../pathspec';
 import { type Repository, refuseIfBusy } from '../repository';
 import { refuseFilter, toObject } from '../worktree/convert';
 import { scan } from '../worktree/scan';
 import { isOutOfSight, LARGEST_FILE, modeFor, storedForm, unseenWarnings } from '../worktree/working-file';
 import type { Approval } from './approval';
+import { hasMarkers } from './markers';
 
 /** `content` names the staged bytes in storage. `drafted` says that they had not been approved yet. */
 type Staged = Difference & { content?: Hash; drafted: boolean };
@@ -61,7 +62,12 @@ export async function findToStage(
   }
   const isFolder = (path: Path) => path.endsWith('/');
   const added = untracked.filter((path) => !isFolder(path)).map((path) => ({ path: spelled(repo, path), file: path }));
-  const wanted: ToStage[] = [...changed.map(({ path, file }) => ({ path, file })), ...added];
+  const resolved = await mapParallel(conflictedPaths(index).filter(spec.matches), async (path): Promise<ToStage[]> => {
+    // A link or a submodule would be taken for a file that was deleted.
+    if (sidesAt(index, path)?.some((side) => side && !isRegular(side)) || (await isOutOfSight(repo, path))) return [];
+    return [{ path, file: (await repo.files.stat(path))?.kind === 'file' ? path : undefined }];
+  });
+  const wanted: ToStage[] = [...changed.map(({ path, file }) => ({ path, file })), ...resolved.flat(), ...added];
   const nested = untracked.filter(isFolder).map((path) => `${path} is another repository, and was left out.`);
   return { wanted, warnings: [...nested, ...unseenWarnings(unseen)] };
 }
@@ -74,12 +80,13 @@ const spelled = ({ config }: Repository, path: Path) =>
  * `drafted` says that the same command changes the working files, so the staging depends on their review.
  */
 export async function stage(repo: Repository, wanted: readonly ToStage[], options: { drafted?: boolean } = {}) {
-  await refuseIfBusy(repo);
+  await refuseIfBusy(repo, 'unless merging');
   const { work } = repo;
   const { index } = await readIndex(repo);
   const touched = new Set(work.touched());
   const contents = new Map<Hash, Bytes>();
   const scripts: Path[] = [];
+  const unresolved: Path[] = [];
   const takes: Intent['takes'] = [];
   // A file that was only renamed is still executable.
   const removed = wanted.filter(({ file, version }) => !file && !version).map(({ path }) => stagedAt(index, path));
@@ -94,6 +101,7 @@ export async function stage(repo: Repository, wanted: readonly ToStage[], option
     if (!bytes) return { path, from, to: null, drafted };
     const [oid, content] = await Promise.all([blobOid(bytes), hashOf(bytes)]);
     contents.set(content, bytes);
+    if (index.paths.get(path)?.stage && hasMarkers(bytes)) unresolved.push(path);
     if (drafted && file) {
       const working = await repo.files.read(file);
       const hash = await hashOf(working);
@@ -107,8 +115,10 @@ export async function stage(repo: Repository, wanted: readonly ToStage[], option
     if (!from && !drafted && !mode && to.mode === FILE && bytes[0] === 0x23 && bytes[1] === 0x21) scripts.push(path);
     return { path, from, to, content, drafted };
   });
-  const entries = all.filter(({ path, from, to }) => !sameVersion(from, to) || index.paths.get(path)?.intentToAdd);
+  const isOpen = (path: Path) => index.paths.get(path)?.intentToAdd || index.paths.get(path)?.stage;
+  const entries = all.filter(({ path, from, to }) => !sameVersion(from, to) || isOpen(path));
   const warnings = secretWarnings(repo, entries);
+  if (unresolved.length) warnings.push(`Staged with conflict markers still in it: ${someOf(unresolved)}.`);
   if (scripts.length) {
     warnings.push(
       `The browser cannot see whether ${someOf(scripts)} is executable. If so, run "git add --chmod=+x" on it.`,
@@ -140,10 +150,12 @@ export async function applyStage(
   atHand?: ReadonlyMap<Hash, Bytes>,
 ): Promise<void> {
   const { blobs } = repo.work.workspace;
+  const { index } = await readIndex(repo);
   const updates = await mapParallel(await unlessRestaged(repo, entries, approval), async (entry) => {
     const { path, from, to, content, drafted } = entry;
     const staged = content ? (atHand?.get(content) ?? (await blobs.get(content))) : null;
     const bytes = approval && drafted ? await asApproved(repo, approval, entry, staged) : staged;
+    if (bytes && bytes !== staged && index.paths.get(path)?.stage && hasMarkers(bytes)) throw stillMarked(path);
     const version = bytes && { mode: to?.mode ?? modeFor(repo, from), oid: await repo.objects.write('blob', bytes) };
     return [path, version] as const;
   });
@@ -153,6 +165,12 @@ export async function applyStage(
   if (clash) throw new Failure('conflict', `${clash} cannot be staged below a file. Approve or reject both changes.`);
   await updateIndex(repo, new Map(updates));
 }
+
+const stillMarked = (path: Path) =>
+  new Failure(
+    'conflict',
+    `As approved, ${path} still has conflict markers, so it was not staged and nothing was written. Resolve all of it.`,
+  );
 
 /** The staged bytes, less what the person took out of the file in its review, and with what they put in. */
 async function asApproved(repo: Repository, approval: Approval, { path, from }: Staged, staged: Bytes | null) {

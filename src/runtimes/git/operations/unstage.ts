@@ -14,7 +14,7 @@ export type UnstageOperation = { kind: 'unstage'; commit: Oid | null; entries: O
 
 /** Makes the matching entries what they are in `commit`, and returns those that changed. */
 export async function unstage(repo: Repository, spec: Pathspec, commit: Oid | null): Promise<Omit<Difference, 'to'>[]> {
-  await refuseIfBusy(repo);
+  await refuseIfBusy(repo, 'unless merging');
   const { index } = await readIndex(repo);
   const differing = await diffIndex(repo, await treeOf(repo, commit));
   const paths = new Set(

@@ -67,7 +67,7 @@ export async function pull(
   if (request.onlyForward || config.get('pull.ff') === 'only') whyOnlyForward = ONLY_FORWARD;
   const into = ['main', 'master'].includes(current) ? '' : ` into ${current}`;
   // The fetch wrote to the disk, so what was read of it before is out of date.
-  return mergeIn(await openRepository(repo.work, repo.signal), {
+  const { said } = await mergeIn(await openRepository(repo.work, repo.signal), {
     theirs: tip,
     name,
     command: 'pull',
@@ -75,4 +75,5 @@ export async function pull(
     whyOnlyForward,
     noForward: config.flag('pull.ff') === false,
   });
+  return said;
 }
