@@ -1,4 +1,5 @@
 // The terminal in the real browser: its limits, its panel, and that it works with the network gone.
+import { listen, serveFiles } from '../bin/server.js';
 import { edit, expect, shell, test } from './support/app.js';
 
 const project = {
@@ -94,4 +95,25 @@ test("a background command's writes reach review when it ends", async ({ person 
   await person.sees(/Background command/, person.review);
   await person.click('Approve', person.review);
   await person.findsOnDisk({ 'a.txt': 'a\n', 'b.txt': 'a\n', go: '' });
+});
+
+test('a first visit that could not wait for its isolation tells the person how to get it', async ({ person }) => {
+  const { page, site } = person;
+  const slowHost = await listen((request, response) => {
+    if (!request.url.endsWith('/service-worker.js')) serveFiles(site.root, request, response);
+  });
+  try {
+    person.site = { url: `http://localhost:${slowHost.port}/` };
+    await page.clock.install();
+    const opened = person.open();
+    await expect(async () => {
+      await page.clock.fastForward(20_000);
+      await expect(person.message).toBeVisible({ timeout: 200 });
+    }).toPass();
+    await opened;
+    await person.turn([shell('node -p 1')]);
+    await person.sees('Programs cannot run until Lathe is reloaded', page.getByLabel('Notifications'));
+  } finally {
+    slowHost.close();
+  }
 });

@@ -2,7 +2,7 @@
 import { create } from 'zustand';
 import { Failure } from '../../core/failure';
 import { saved } from '../../storage/records';
-import { logError } from '../notices';
+import { logError, notify } from '../notices';
 
 type InstallOffer = Event & { prompt(): Promise<unknown> };
 
@@ -17,6 +17,9 @@ type Offline = {
 };
 
 export const useOffline = create<Offline>(() => ({ ready: false, update: null, installOffer: null, engines: null }));
+
+export const NEEDS_RELOAD =
+  'Programs cannot run until Lathe is reloaded. Reload the page normally, without holding Shift: your chats and drafts are kept.';
 
 const RELOADED = 'lathe-reloaded-for-isolation';
 const UPDATE_CHECK_MS = 3_600_000;
@@ -45,9 +48,13 @@ export async function startOffline(): Promise<void> {
  */
 export async function reloadIfNotIsolated(): Promise<void> {
   if (crossOriginIsolated || !workers || sessionStorage.getItem(RELOADED)) return;
-  sessionStorage.setItem(RELOADED, 'yes');
   const late = new Promise<undefined>((resolve) => setTimeout(resolve, LONGEST_INSTALL_MS));
-  if (!(await Promise.race([workers.ready, late]))) return logError('The service worker did not start.');
+  if (!(await Promise.race([workers.ready, late]))) {
+    // By the time that it starts, the person may be typing, so the reload is left to them.
+    void workers.ready.then(() => notify(NEEDS_RELOAD, 'error'));
+    return logError('The service worker did not start in time.');
+  }
+  sessionStorage.setItem(RELOADED, 'yes');
   location.reload();
   await new Promise(() => {});
 }

@@ -1,5 +1,7 @@
 // Makes the frame in which foreign code runs: it has no origin, and its policy allows no request.
 import frameScript from '../../runtimes/sandbox/frame.ts?guest';
+import { NEEDS_RELOAD } from '../app/offline';
+import { notify } from '../notices';
 
 const POLICY = "default-src 'none'; script-src 'unsafe-inline' 'unsafe-eval' blob: data:; worker-src data:";
 
@@ -8,7 +10,9 @@ let frame: HTMLIFrameElement | undefined;
 /** Replaces any earlier frame, and resolves to a port that leads into the new one. */
 export async function openFrame(): Promise<MessagePort> {
   if (!crossOriginIsolated) {
-    throw new Error('Programs cannot run until Lathe is reloaded. Reload the page normally, without holding Shift.');
+    // The error alone may reach only the model, which cannot reload.
+    notify(NEEDS_RELOAD, 'error');
+    throw new Error(NEEDS_RELOAD);
   }
   const script = await (await fetch(frameScript)).text();
   frame?.remove();
