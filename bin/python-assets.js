@@ -55,6 +55,12 @@ function pipsOwnIndex() {
   return usualIndex;
 }
 
+/** Where the app looks for WebAssembly wheels. It goes into the build, so it must hold no password. */
+function indexWithoutLogin() {
+  const [index = pipsOwnIndex()] = pipSetting('index-url');
+  return /^https?:/.test(index) ? index.replace(/\/\/[^/]*@/, '//') : '';
+}
+
 async function download(address) {
   const url = new URL(address);
   if (url.protocol === 'file:') return fs.readFileSync(url);
@@ -95,17 +101,20 @@ function pyodidesWheel(name) {
   return { name: file_name, hash: sha256, sources: [() => download(address)] };
 }
 
+export function pipsWheel(name, hash) {
+  return { name, hash, sources: pipsPlaces(name).map((place) => () => downloadFrom(place, name)) };
+}
+
 function wheelFor(name) {
-  const places = pipsPlaces(name);
-  if (!places.length && !isIndexOff()) return pyodidesWheel(name);
-  return { name, hash: WHEELS[name], sources: places.map((place) => () => downloadFrom(place, name)) };
+  const wheel = pipsWheel(name, WHEELS[name]);
+  return wheel.sources.length || isIndexOff() ? wheel : pyodidesWheel(name);
 }
 
 const isKept = (cache, { name, hash }) =>
   fs.existsSync(path.join(cache, name)) && hashOf(fs.readFileSync(path.join(cache, name))) === hash;
 
 /** Resolves to the wheel and the cause if it could not be had. */
-async function fetchWheel(cache, wheel) {
+export async function fetchWheel(cache, wheel) {
   if (isKept(cache, wheel)) return undefined;
   const file = path.join(cache, wheel.name);
   fs.rmSync(file, { force: true });
@@ -140,6 +149,7 @@ export async function fetchWheels(cache = CACHE) {
 export default function pythonAssets() {
   return {
     name: 'python-assets',
+    config: () => ({ define: { 'import.meta.env.LATHE_PIP_INDEX': JSON.stringify(indexWithoutLogin()) } }),
     async buildStart() {
       const warning = await fetchWheels();
       if (warning) this.warn(warning);

@@ -1,6 +1,7 @@
 // The terminal over a real folder, for unit tests, and real bash on a copy of that folder to compare it with.
 import { spawnSync } from 'node:child_process';
 import { vi } from 'vitest';
+import { addGap } from '../../src/runtimes/gaps';
 import { NEW_SHELL } from '../../src/runtimes/shell/machine';
 import { runShell } from '../../src/runtimes/shell/run';
 import { walk } from '../../src/workspace/tree';
@@ -24,16 +25,21 @@ export function openTerminal(files = {}, person = undefined) {
   const dir = tempFolder(files);
   const work = workOnDraft(nodeWorkspace(dir, person));
   let state = NEW_SHELL;
+  const gaps = [];
   return {
     dir,
     work,
+    /** Those of the last command. */
+    gaps,
     async run(command, { signal = new AbortController().signal, onOutput } = {}) {
       const result = { stdout: '', stderr: '' };
+      gaps.length = 0;
       const into = (stream) => (bytes) => {
         result[stream] += Buffer.from(bytes).toString('latin1');
         onOutput?.(result);
       };
-      const ended = await runShell(work, command, state, { signal, stdout: into('stdout'), stderr: into('stderr') });
+      const streams = { signal, stdout: into('stdout'), stderr: into('stderr'), onGap: (gap) => addGap(gaps, gap) };
+      const ended = await runShell(work, command, state, streams);
       state = ended.state;
       return { ...result, exitCode: ended.exitCode };
     },

@@ -2,6 +2,7 @@
 import type { Bytes } from '../core/bytes';
 import type { Files } from '../core/files';
 import type { Work } from '../workspace/workspace';
+import type { Gap } from './gaps';
 import type { Linked } from './links/linked';
 
 export type Machine = Files & Linked;
@@ -19,10 +20,12 @@ export interface Invocation {
   /** The terminal's whole tree, by absolute path less its first slash: `project/…` (guarded) and `tmp/…`. */
   machine: Machine;
   work: Work;
+  /** Records where this run falls short of one on a real machine. */
+  onGap(gap: Gap): void;
   /** Runs a line in a new shell, by default with this program's input and output. Resolves to the exit code. */
   shell(
     line: string,
-    options: Pick<Invocation, 'cwd' | 'env'> & Partial<Pick<Invocation, 'stdin' | 'stdout' | 'stderr'>>,
+    options: Pick<Invocation, 'cwd' | 'env'> & Partial<Pick<Invocation, 'stdin' | 'stdout' | 'stderr' | 'signal'>>,
   ): Promise<number>;
 }
 

@@ -1,7 +1,10 @@
 // Starts a file under the right runtime, and under its test runner if it is a test, with the debugger attached.
-import { MOUNT, nameOf, type Path } from '../../core/path';
+
+import type { Reader } from '../../core/files';
+import { ancestorsOf, childOf, MOUNT, nameOf, type Path, ROOT } from '../../core/path';
 import { decode } from '../../core/text/encoding';
 import type { Work } from '../../workspace/workspace';
+import { addGap, type Gap, gapLine } from '../gaps';
 import { invocationOf } from '../shell/run';
 import { RUNNERS, type Target } from './command';
 import { isPython } from './debuggable';
@@ -10,16 +13,35 @@ import type { Launch } from './run';
 
 type CommandLine = [(typeof RUNNERS)[number], ...string[]];
 
-export async function launch({ work, target, signal, print, hear }: Launch): Promise<number> {
+export async function launch(given: Launch): Promise<number> {
+  const gaps: Gap[] = [];
+  const exitCode = await runUnderDebugger(given, (gap) => addGap(gaps, gap));
+  const line = gapLine(gaps, exitCode, 'person');
+  if (gaps.some(({ kind }) => kind === 'refusal')) given.print('error', `${line}\n`);
+  return exitCode;
+}
+
+async function runUnderDebugger({ work, target, signal, print, hear }: Launch, onGap: (gap: Gap) => void) {
+  const {
+    line: [runner, ...first],
+    home = ROOT,
+  } = await commandFor(work, target);
+  const cwd = home ? `${MOUNT}/${home}` : MOUNT;
   const stream = (kind: 'output' | 'error') => {
     const decoder = new TextDecoder();
     return (bytes: Uint8Array) => print(kind, decoder.decode(bytes, { stream: true }));
   };
   const invoke = (...argv: string[]) => {
-    const invocation = invocationOf(work, { argv, signal, stdout: stream('output'), stderr: stream('error') });
+    const invocation = invocationOf(work, {
+      argv,
+      cwd,
+      signal,
+      onGap,
+      stdout: stream('output'),
+      stderr: stream('error'),
+    });
     return { ...invocation, env: { ...invocation.env, ...target.env } };
   };
-  const [runner, ...first] = await commandFor(work, target);
   const args = [...first, ...target.args];
 
   if (runner === 'python' || runner === 'pytest') {
@@ -36,28 +58,57 @@ export async function launch({ work, target, signal, print, hear }: Launch): Pro
   return programs[runner](invoke(runner, ...args), { code, answer: (report: unknown) => hear(report as Report) });
 }
 
-/** Without the target's own arguments. */
-async function commandFor({ files }: Work, target: Target): Promise<CommandLine> {
+/** What marks the folder of a package, from which its tests are run. */
+const MARKS = {
+  script: ['package.json'],
+  python: ['pyproject.toml', 'pytest.ini', 'setup.cfg', 'tox.ini', '.venv'],
+};
+
+/** Without the target's own arguments. `home` is the folder to run it in, if that is not the root. */
+async function commandFor({ files }: Work, target: Target): Promise<{ line: CommandLine; home?: Path }> {
   const named = RUNNERS.find((runner) => runner === target.program);
-  if (named) return [named];
+  if (named) return { line: [named] };
   const program = target.program as Path;
   const textOf = async (path: Path) => ((await files.stat(path)) && decode(await files.read(path))?.text) ?? '';
   const source = await textOf(program);
-  // A name that starts with a dash would be read as an option.
-  const file = program.startsWith('-') ? `./${program}` : program;
+  const homes = await homesOf(program, files);
+  const [home = ROOT] = homes;
+  const file = asOperand(program);
+  const inHome = asOperand(program.slice(home ? home.length + 1 : 0));
   if (!isPython(program)) {
-    const runner = await runnerFor(program, source, () => textOf('package.json' as Path));
-    return runner === 'vitest' ? [runner, 'run', file] : [runner, file];
+    const manifests = await Promise.all(homes.map((folder) => textOf(childOf(folder, 'package.json'))));
+    const runner = runnerFor(program, source, manifests);
+    if (runner === 'node') return { line: [runner, file] };
+    // A package that names no runner leaves its tests to the one above it that does.
+    const owner = homes.find((_, at) => names(manifests[at] ?? '', runner)) ?? home;
+    const inOwner = asOperand(program.slice(owner ? owner.length + 1 : 0));
+    return { line: runner === 'vitest' ? [runner, 'run', inOwner] : [runner, inOwner], home: owner };
   }
   const isTest = /^test_|_test\.py$/.test(nameOf(program)) && /^\s*(async )?def test/m.test(source);
-  if (isTest && !/^if __name__/m.test(source)) return ['pytest', file];
+  if (isTest && !/^if __name__/m.test(source)) return { line: ['pytest', inHome], home };
   // A relative import works only in a module that is run as part of its package.
   const isInPackage = /^\s*from \./m.test(source) && /^\w+(\/\w+)+\.py$/.test(program);
-  return isInPackage ? ['python', '-m', program.slice(0, -'.py'.length).replaceAll('/', '.')] : ['python', file];
+  return {
+    line: isInPackage ? ['python', '-m', program.slice(0, -'.py'.length).replaceAll('/', '.')] : ['python', file],
+  };
 }
 
-/** By what the file imports; for a test that uses globals, by what the project depends on. */
-async function runnerFor(program: Path, source: string, manifest: () => Promise<string>) {
+/** A name that starts with a dash would be read as an option. */
+const asOperand = (path: string) => (path.startsWith('-') ? `./${path}` : path);
+
+/** The folders of the packages that hold `program`, nearest first. */
+async function homesOf(program: Path, files: Reader): Promise<Path[]> {
+  const marks = MARKS[isPython(program) ? 'python' : 'script'];
+  const folders = [ROOT, ...ancestorsOf(program)].reverse();
+  const found = folders.map((folder) => Promise.all(marks.map((name) => files.stat(childOf(folder, name)))));
+  const stats = await Promise.all(found);
+  return folders.filter((_, at) => stats[at]?.some(Boolean));
+}
+
+const names = (manifest: string, runner: string) => manifest.includes(`"${runner}`);
+
+/** By what the file imports; for a test that uses globals, by what the nearest package depends on. */
+function runnerFor(program: Path, source: string, manifests: string[]) {
   const imports = (name: string) => new RegExp(`(from|require\\()\\s*['"]${name}['"]`).test(source);
   if (imports('node:test')) return 'node';
   if (imports('vitest')) return 'vitest';
@@ -65,6 +116,6 @@ async function runnerFor(program: Path, source: string, manifest: () => Promise<
   const isTest =
     /\.(test|spec)\.|(^|\/)(__tests__|tests?)\//.test(program) && /^\s*(describe|it|test)[.(]/m.test(source);
   if (!isTest) return 'node';
-  const named = await manifest();
-  return (['vitest', 'jest', 'mocha'] as const).find((runner) => named.includes(`"${runner}`)) ?? 'jest';
+  const runners = ['vitest', 'jest', 'mocha'] as const;
+  return manifests.flatMap((manifest) => runners.filter((runner) => names(manifest, runner)))[0] ?? 'jest';
 }

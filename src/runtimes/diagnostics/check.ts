@@ -17,6 +17,8 @@ export type Report = {
   /** By path, then by place. */
   problems: Problem[];
   checked: Path[];
+  /** Those of `checked` of which nothing but the syntax was. */
+  syntaxOnly: Path[];
   /** Nothing checks these, or their check failed or was not reached. */
   unchecked: Path[];
   /** Sentences about what limited the check. */
@@ -29,10 +31,16 @@ export async function check(view: View, place: Pick<Place, 'files' | 'cached'>, 
   const scripts = files.filter((path) => checkerOf(path) === 'typescript' || isTsConfig(path));
   const others = files.filter((path) => checkerOf(path) && checkerOf(path) !== 'typescript');
   const outcomes = await Promise.all([checkScripts(view, scripts, stop), checkStandalone(view, others, cached, stop)]);
-  const { problems, checked, notes } = joinOutcomes(outcomes);
+  const { problems, checked, syntaxOnly, notes } = joinOutcomes(outcomes);
   const done = new Set(checked);
   problems.sort((a, b) => (a.path === b.path ? a.line - b.line || a.column - b.column : a.path < b.path ? -1 : 1));
-  return { problems, checked, unchecked: files.filter((path) => !done.has(path)), notes: sentencesOf(notes) };
+  return {
+    problems,
+    checked,
+    syntaxOnly,
+    unchecked: files.filter((path) => !done.has(path)),
+    notes: sentencesOf(notes),
+  };
 }
 
 function sentencesOf(notes: readonly Note[]): string[] {

@@ -69,7 +69,8 @@ async function compare({ changes, before, after }: Versions, files: Path[], stop
     problems.push(newProblems(old, of(now, path), oldText, newText));
   }
   const checked = now.checked.filter((path) => !unknown.includes(path));
-  return { ...now, problems: problems.flat(), checked, unchecked: [...now.unchecked, ...unknown] };
+  const syntaxOnly = now.syntaxOnly.filter((path) => !unknown.includes(path));
+  return { ...now, problems: problems.flat(), checked, syntaxOnly, unchecked: [...now.unchecked, ...unknown] };
 }
 
 /** Each old problem excuses one new one: on the same line if it can, and else wherever it has moved. */

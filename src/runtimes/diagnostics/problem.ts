@@ -17,11 +17,25 @@ export type Fix = { title: string; edits: Edit[] };
 export type Note = { about: string; name: string };
 
 /** What one checker made of some files. Those that are not in `checked` were not checked. */
-export type Outcome = { checked: Path[]; problems: Problem[]; notes: Note[] };
+export type Outcome = {
+  checked: Path[];
+  /** Those of `checked` of which nothing but the syntax was. */
+  syntaxOnly?: Path[];
+  problems: Problem[];
+  notes: Note[];
+};
 
 export const noOutcome = (): Outcome => ({ checked: [], problems: [], notes: [] });
 
-export const joinOutcomes = (outcomes: readonly Outcome[]): Outcome => ({
+export const syntaxOutcome = (path: Path, problems: Problem[]): Outcome => ({
+  checked: [path],
+  syntaxOnly: [path],
+  problems,
+  notes: [],
+});
+
+export const joinOutcomes = (outcomes: readonly Outcome[]): Required<Outcome> => ({
+  syntaxOnly: outcomes.flatMap(({ syntaxOnly }) => syntaxOnly ?? []),
   checked: outcomes.flatMap(({ checked }) => checked),
   problems: outcomes.flatMap(({ problems }) => problems),
   notes: outcomes.flatMap(({ notes }) => notes),

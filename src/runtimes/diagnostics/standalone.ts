@@ -11,7 +11,7 @@ import { grammarOf, LARGEST_PARSED_FILE } from '../syntax/grammars';
 import { withGrammar } from '../syntax/syntax';
 import type { dataChecker } from './data/data-worker';
 import { checkerOf, dataFormatOf } from './kinds';
-import { joinOutcomes, noOutcome, type Outcome, spanIn, syntaxProblem } from './problem';
+import { joinOutcomes, noOutcome, type Outcome, spanIn, syntaxOutcome, syntaxProblem } from './problem';
 import { checkPython } from './python/python';
 import { settingsFinder } from './python/settings';
 import { runStep } from './step';
@@ -79,5 +79,5 @@ function outcomeOf(path: Path, text: string, faults?: Fault[]): Outcome {
     .slice(0, MOST_FAULTS)
     .map(({ from, to, message }) => syntaxProblem(path, spanIn(text, from, to), message))
     .filter(({ line }, at, all) => all[at - 1]?.line !== line);
-  return { checked: [path], problems, notes: [] };
+  return syntaxOutcome(path, problems);
 }

@@ -1,7 +1,9 @@
 // Finds an installed package's program. The links in node_modules/.bin are hidden from a browser, so it reads manifests.
-import type { Files } from '../../core/files';
+
 import { mapParallel } from '../../core/parallel';
-import { absolute, foldersUp, type Manifest, manifestAt, namesIn } from './tree';
+import type { Path } from '../../core/path';
+import type { Machine } from '../program';
+import { absolute, foldersUp, type Manifest, manifestAt } from './tree';
 
 function binIn({ name = '', bin }: Manifest, wanted: string): string | undefined {
   const bins = typeof bin === 'string' ? { [name.replace(/^@.*\//, '')]: bin } : (bin ?? {});
@@ -9,15 +11,16 @@ function binIn({ name = '', bin }: Manifest, wanted: string): string | undefined
   return name === wanted && Object.keys(bins).length === 1 ? Object.values(bins)[0] : undefined;
 }
 
-async function installedIn(machine: Files, modules: string): Promise<string[]> {
-  const names = (await namesIn(machine, modules)).filter((name) => !name.startsWith('.'));
-  const scoped = async (scope: string) =>
-    (await namesIn(machine, `${modules}/${scope}`)).map((name) => `${scope}/${name}`);
+async function installedIn(machine: Machine, modules: string): Promise<string[]> {
+  const namesIn = async (folder: string) =>
+    (await machine.listWithLinks(folder.slice(1) as Path).catch(() => [])).map(({ name }) => name);
+  const names = (await namesIn(modules)).filter((name) => !name.startsWith('.'));
+  const scoped = async (scope: string) => (await namesIn(`${modules}/${scope}`)).map((name) => `${scope}/${name}`);
   return (await Promise.all(names.map((name) => (name.startsWith('@') ? scoped(name) : [name])))).flat();
 }
 
 /** The absolute path of the script. Likely packages are tried before all the others. */
-export async function findScript(name: string, cwd: string, machine: Files): Promise<string | undefined> {
+export async function findScript(name: string, cwd: string, machine: Machine): Promise<string | undefined> {
   const read = (folder: string) => manifestAt(machine, folder).catch(() => undefined);
   for (const folder of foldersUp(cwd)) {
     const modules = `${folder}/node_modules`;

@@ -1,5 +1,7 @@
 // What the executor and the Node guest say to each other.
 import type { Bytes } from '../../core/bytes';
+import type { ChildServices } from '../children';
+import type { Gap } from '../gaps';
 import type { FileService } from '../sandbox/file-service';
 import type { Parsers } from './parser/main';
 
@@ -48,13 +50,26 @@ export interface TestResult {
 /** `map` is a source map, where the lines of `code` are not those of the original. */
 export type Transpiled = { code: string; map?: string };
 
+/** Whether it is node_modules or inside it, and not among the caches that tools keep there, such as `.cache`. */
+export const isSettled = (file: string): boolean =>
+  /^\/project\/(.*\/)?node_modules(\/|$)/.test(file) && !/\/node_modules\/\.(?!pnpm|modules\.yaml)/.test(file);
+
+/** What the loader may ask about a settled path. The answer to 'read' is the file's bytes, and to the others JSON. */
+export type Topic = 'read' | 'list' | 'realPath' | 'readModule' | 'dynamicImports';
+
+/** A topic and a path, joined by a space, with the answer. */
+export type Answer = [question: string, Bytes];
+
 export interface NodeServices extends FileService {
+  realPath(path: string): Promise<string>;
+  recall(topic: Topic, file: string): Promise<Answer[]>;
   output(fd: 1 | 2, data: string | Bytes): void;
   parse(name: keyof Parsers, source: string, options?: unknown): Promise<unknown>;
   transpile(source: string, file: string, options: Record<string, unknown>): Promise<Transpiled>;
 }
 
-export interface RunServices extends NodeServices {
+export interface RunServices extends NodeServices, ChildServices {
+  gap(gap: Gap): void;
   /** Never answers: the sandbox is closed instead. */
   exit(code: number): Promise<never>;
   report(result: TestResult): void;

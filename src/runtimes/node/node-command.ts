@@ -3,6 +3,7 @@
 import { utf8 } from '../../core/bytes';
 import { Failure } from '../../core/failure';
 import { shellWord } from '../../core/shell-word';
+import { Refusal } from '../gaps';
 import type { Invocation } from '../program';
 import { parseEnv } from './env-file';
 import { allOf, type Flags, lastOf, readFlags } from './flags';
@@ -63,9 +64,9 @@ export const node: NodeProgram = async (invocation, extension) => {
   }
   const known = [...GRAMMAR.valued, 'check'];
   const unknown = [...flags.values.keys()].find((name) => !known.includes(name) && !HARMLESS.test(name));
-  if (unknown) throw new Failure('invalid', `The option --${unknown} cannot work here.\n${USAGE.trimEnd()}`);
+  if (unknown) throw new Refusal(`this node has no option --${unknown} (node --help lists those that it has)`);
   const threshold = ['lines', 'branches', 'functions'].find((name) => has(`test-coverage-${name}`));
-  if (threshold) throw new Failure('invalid', `--test-coverage-${threshold} cannot work here. Use ask_to_run.`);
+  if (threshold) throw new Refusal(`--test-coverage-${threshold} needs coverage, which is not measured`);
   if (has('experimental-test-coverage')) stderr(utf8('node: coverage is not measured here.\n'));
   const script = lastOf(flags, 'run');
   if (script)
@@ -104,7 +105,7 @@ async function jobFor({ argv, cwd, env, machine }: Invocation, flags: Flags): Pr
   }
   const loaders = allOf(flags, 'loader', 'experimental-loader');
   const foreign = loaders.find((name) => !TYPESCRIPT_LOADERS.test(name));
-  if (foreign) throw new Failure('invalid', `The loader ${foreign} cannot work here, since modules take no hooks.`);
+  if (foreign) throw new Refusal(`the loader ${foreign} cannot work, since modules take no hooks`);
   const preload = [...allOf(flags, 'require', 'import'), ...loaders];
   return {
     cwd,

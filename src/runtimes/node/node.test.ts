@@ -2,8 +2,9 @@ import { expect, test } from 'vitest';
 import '../../../e2e/support/node-sandbox.js';
 import { besideBash, openTerminal } from '../../../e2e/support/node-shell.js';
 import { AGREEMENTS } from './agreements.test.cases.js';
+import { CONNECTIONS } from './connections.test.cases.js';
 
-test.each(Object.entries(AGREEMENTS))('%s as in real Node', async (_, given) => {
+test.each(Object.entries({ ...AGREEMENTS, ...CONNECTIONS }))('%s as in real Node', async (_, given) => {
   const { $: command = 'node main.js', ...files } = typeof given === 'string' ? { 'main.js': given } : given;
   const { here, real, stderr } = await besideBash(files, command);
   expect(here, stderr).toEqual(real);
@@ -41,15 +42,10 @@ test.each([
   ],
   ['globs match', { 'a/b.js': '', 'a/c.md': '' }, `node -p "fs.globSync('**/*.js')"`, /^\[ 'a\/b.js' ]\n$/, 0],
   ['a UTF-16 script runs', { 'a.js': Buffer.from('\ufeffconsole.log(1)', 'utf16le') }, 'node a.js', /^1\n$/, 0],
-  ['a child process is refused', {}, `node -e "require('child_process').execSync('ls')"`, /execSync cannot work/, 1],
-  ['a socket is refused', {}, `node -e "require('http').createServer().listen(0)"`, /listen cannot work/, 1],
-  ['an addon is refused', { 'a.node': '' }, `node -e "require('./a.node')"`, /native addon/, 1],
-  ['installing is refused', {}, 'npm install left-pad', /npm install cannot work.*ask_to_run/, 1],
-  ['a linked package is named', { 'node_modules/.pnpm/a': '' }, `node -e "require('a')"`, /linked package/, 1],
   ['a missing script is named', { 'package.json': '{"scripts":{"a":"x"}}' }, 'npm test', /Missing script.*: a\./, 1],
   [
     'a test that catches a refusal does not pass',
-    { 'a.test.js': "require('node:test')('t', (t) => t.assert.throws(() => require('child_process').execSync('x')))" },
+    { 'a.test.js': "require('node:test')('t', (t) => t.assert.throws(() => require('child_process').fork('x')))" },
     'node --test',
     /✖ t.*cannot work/s,
     1,

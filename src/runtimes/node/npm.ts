@@ -3,21 +3,26 @@
 import { utf8 } from '../../core/bytes';
 import { Failure } from '../../core/failure';
 import { shellWord } from '../../core/shell-word';
+import { Refusal } from '../gaps';
 import type { Invocation, Program } from '../program';
 import { allOf, type Flags, lastOf, readFlags } from './flags';
 import { NODE_PATH } from './job';
-import { absolute, filesMatching, foldersUp, type Manifest, manifestAt } from './tree';
+import { absolute, manifestAt } from './tree';
+import { type Package, packagesFor } from './workspaces';
 
 const NPM_VERSION = '10.9.3';
 
 const GRAMMAR = {
-  valued: ['prefix', 'workspace', 'loglevel'],
+  valued: ['prefix', 'workspace', 'filter', 'loglevel'],
   short: {
     s: 'silent',
     q: 'silent',
     quiet: 'silent',
     w: 'workspace',
     ws: 'workspaces',
+    r: 'recursive',
+    F: 'filter',
+    dir: 'prefix',
     C: 'prefix',
     v: 'version',
     cwd: 'prefix',
@@ -29,37 +34,47 @@ const SHORTHANDS: Record<string, string> = { test: 'test', t: 'test', tst: 'test
 const NEEDS_NETWORK =
   /^(i|install|ci|add|remove|rm|un|uninstall|update|up|upgrade|audit|outdated|view|info|publish|link|dlx|create)$/;
 
-type Package = { folder: string; manifest: Manifest };
+/** Puts the ways of Yarn and pnpm to choose workspaces into npm's words. */
+function inNpmWords(tool: string, args: string[]): string[] {
+  const [first, second = '', ...rest] = args;
+  if (tool === 'yarn' && first === 'workspace') return ['--workspace', second, ...rest];
+  if (tool === 'yarn' && first === 'workspaces' && second === 'run') return ['--workspaces', 'run', ...rest];
+  if (tool === 'yarn' && first === 'workspaces' && second === 'foreach') return ['--recursive', ...rest];
+  // Its options may also stand between `run` and the script.
+  if (tool === 'pnpm' && first === 'run' && second.startsWith('-')) return args.slice(1);
+  return args;
+}
 
 export const npm: Program = async (invocation) => {
   const [tool = 'npm', ...args] = invocation.argv;
-  const flags = readFlags(args, { ...GRAMMAR, stopsAtOperand: tool !== 'npm' });
+  const flags = readFlags(inNpmWords(tool, args), { ...GRAMMAR, stopsAtOperand: tool !== 'npm' });
   const [command = tool === 'yarn' ? 'install' : 'help', ...operands] = flags.operands;
   const say = (text: string) => {
     invocation.stdout(utf8(`${text}\n`));
     return 0;
   };
-  const exec = (words: string[]) => invocation.shell(['npx', ...words].map(shellWord).join(' '), invocation);
+  const exec = (words: string[], cwd = invocation.cwd) =>
+    invocation.shell(['npx', ...words].map(shellWord).join(' '), { ...invocation, cwd });
+  const choice = {
+    start: absolute(invocation.cwd, lastOf(flags, 'prefix') ?? '.'),
+    wanted: allOf(flags, 'workspace', 'filter'),
+    all: flags.values.has('workspaces') || flags.values.has('recursive'),
+  };
+  const isForSeveral = choice.all || choice.wanted.length > 0;
   if (flags.values.has('version') && !flags.operands.length) return say(NPM_VERSION);
-  if (command === 'exec' || command === 'x') return exec(operands);
-  if (NEEDS_NETWORK.test(command)) {
-    throw new Failure(
-      'invalid',
-      `${tool} ${command} cannot work here, since the terminal has no network. Use ask_to_run.`,
-    );
-  }
+  const isExec = command === 'exec' || command === 'x';
+  if (isExec && !isForSeveral) return exec(operands, choice.start);
+  if (NEEDS_NETWORK.test(command)) throw new Refusal(`${tool} ${command} needs the network, which the terminal lacks`);
   const isRun = command === 'run' || command === 'run-script';
-  if (tool === 'npm' && !isRun && !SHORTHANDS[command] && command !== 'ls' && command !== 'list') {
-    throw new Failure(
-      'invalid',
-      `Only npm run, test, start, exec and ls work here. For npm ${command}, use ask_to_run.`,
-    );
+  if (tool === 'npm' && !isRun && !isExec && !SHORTHANDS[command] && command !== 'ls' && command !== 'list') {
+    throw new Refusal(`this npm has run, test, start, exec and ls, and not ${command}`);
   }
   const [script, ...rest] = isRun ? operands : [SHORTHANDS[command] ?? command, ...operands];
   let worst = 0;
-  for (const one of await packagesFor(invocation, flags)) {
+  for (const one of await packagesFor(invocation, choice)) {
     const { scripts = {} } = one.manifest;
-    if (!isRun && (command === 'ls' || command === 'list')) say(await listing(invocation, one));
+    if (isExec) worst = (await exec(operands, one.folder)) || worst;
+    else if (!isRun && (command === 'ls' || command === 'list')) say(await listing(invocation, one));
     else if (!script)
       say(
         Object.entries(scripts)
@@ -67,7 +82,8 @@ export const npm: Program = async (invocation) => {
           .join('\n'),
       );
     else if (Object.hasOwn(scripts, script)) worst = (await runScript(invocation, flags, one, script, rest)) || worst;
-    else if (tool !== 'npm' && !isRun) return exec([script, ...rest]);
+    else if (flags.values.has('recursive') || flags.values.has('filter')) continue;
+    else if (tool !== 'npm' && !isRun) return exec([script, ...rest], one.folder);
     else if (!flags.values.has('if-present')) {
       const others = Object.keys(scripts).join(', ') || 'none';
       throw new Failure(
@@ -78,35 +94,6 @@ export const npm: Program = async (invocation) => {
   }
   return worst;
 };
-
-async function packagesFor({ machine, cwd }: Invocation, flags: Flags): Promise<Package[]> {
-  const start = absolute(cwd, lastOf(flags, 'prefix') ?? '.');
-  const wanted = allOf(flags, 'workspace');
-  for (const folder of foldersUp(start)) {
-    const manifest = await manifestAt(machine, folder);
-    if (!manifest) continue;
-    if (!wanted.length && !flags.values.has('workspaces')) return [{ folder, manifest }];
-    const patterns = Array.isArray(manifest.workspaces) ? manifest.workspaces : (manifest.workspaces?.packages ?? []);
-    const files = await filesMatching(
-      machine,
-      folder,
-      patterns.map((pattern) => `${pattern}/package.json`),
-    );
-    const folders = files.map((file) => absolute(file, '..'));
-    const members = await Promise.all(
-      folders.map(async (one) => ({ folder: one, manifest: (await manifestAt(machine, one)) ?? {} })),
-    );
-    const isWanted = (one: Package) =>
-      wanted.some((name) => name === one.manifest.name || absolute(cwd, name) === one.folder);
-    const chosen = wanted.length ? members.filter(isWanted) : members;
-    if (chosen.length) return chosen;
-    throw new Failure(
-      'not_found',
-      `No such workspace in ${folder}/package.json. It has: ${folders.join(', ') || 'none'}.`,
-    );
-  }
-  throw new Failure('not_found', `There is no package.json in ${start} or above it.`);
-}
 
 async function listing({ machine }: Invocation, { folder, manifest }: Package): Promise<string> {
   const names = Object.keys({ ...manifest.dependencies, ...manifest.devDependencies }).sort();

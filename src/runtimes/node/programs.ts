@@ -2,7 +2,9 @@
 
 import { utf8 } from '../../core/bytes';
 import { Failure } from '../../core/failure';
+import type { Files } from '../../core/files';
 import { shellWord } from '../../core/shell-word';
+import { Refusal } from '../gaps';
 import type { Invocation, Program } from '../program';
 import { findScript } from './bins';
 import { readFlags } from './flags';
@@ -10,7 +12,7 @@ import { node } from './node-command';
 import { npm } from './npm';
 import type { NodeProgram } from './run';
 import { standIn } from './stand-in';
-import { textAt } from './tree';
+import { absolute, manifestAt, textAt } from './tree';
 
 /** Tools that only wrap the command after them, to measure coverage or set variables. */
 const WRAPPERS = ['c8', 'nyc', 'cross-env'];
@@ -25,23 +27,31 @@ const npx: NodeProgram = async (invocation, extension) => {
   if (WRAPPERS.includes(name)) return unwrapped(name, args, invocation);
   const script = await findScript(name, cwd, machine);
   if (!script) {
-    const text = `npx: ${name} is not in node_modules, or only as a link, which a browser cannot see. Nothing can be installed here: use ask_to_run.\n`;
-    invocation.stderr(utf8(text));
+    invocation.stderr(utf8(`npx: ${name} is not in node_modules, and nothing can be installed here.\n`));
+    invocation.onGap({ kind: 'refusal', text: `${name} is not installed` });
     return 127;
   }
+  if (await isNativeTypeScript(name, script, machine))
+    return (await import('../diagnostics/typescript/program')).tscProgram({ ...invocation, argv: [name, ...args] });
   if (!/\.[cm]?[jt]s$/.test(script) && !/^#!.*\bnode\b/.test(await textAt(machine, script))) {
-    throw new Failure('invalid', `${name} is a native program, which cannot work here. Use ask_to_run.`);
+    throw new Refusal(`${name} is a native program`);
   }
   return node({ ...invocation, argv: ['node', script, ...args] }, extension);
 };
 
+/** From version 7, the package's script only starts a program that is written in Go. */
+async function isNativeTypeScript(name: string, script: string, machine: Files): Promise<boolean> {
+  if (name !== 'tsc' && name !== 'tsgo') return false;
+  const manifest = await manifestAt(machine, absolute(script, '../..'));
+  return Number.parseInt(manifest?.version ?? '', 10) >= 7;
+}
+
 function unwrapped(name: string, args: string[], invocation: Invocation): Promise<number> {
   if (name === 'cross-env') return invocation.shell(['env', ...args].map(shellWord).join(' '), invocation);
   if (args.includes('--check-coverage') || args.includes('--100'))
-    throw new Failure('invalid', `${name} cannot check coverage here, since it is not measured. Use ask_to_run.`);
+    throw new Refusal(`${name} cannot check coverage, which is not measured`);
   const start = args.findIndex((arg) => isOwn(arg));
-  if (start < 0)
-    throw new Failure('invalid', `${name} cannot work here, since coverage is not measured. Use ask_to_run.`);
+  if (start < 0) throw new Refusal(`${name} needs coverage, which is not measured`);
   invocation.stderr(utf8(`${name}: coverage is not measured here, so the command runs without it.\n`));
   return invocation.shell(args.slice(start).map(shellWord).join(' '), invocation);
 }
@@ -52,6 +62,7 @@ const reporting =
   (invocation, extension) =>
     program(invocation, extension).catch((error) => {
       if (invocation.signal.aborted || !(error instanceof Failure)) throw error;
+      if (error instanceof Refusal) invocation.onGap({ kind: 'refusal', text: error.message });
       invocation.stderr(utf8(`${invocation.argv[0]}: ${error.message}\n`));
       return 1;
     });

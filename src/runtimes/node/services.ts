@@ -1,15 +1,20 @@
 // What any guest that runs Node modules needs from the executor.
 import { type Bytes, utf8 } from '../../core/bytes';
-import type { Files } from '../../core/files';
+import type { Path } from '../../core/path';
+import type { Machine } from '../program';
 import { fileService } from '../sandbox/file-service';
 import { loadTypeScript } from '../typescript';
+import { lookUp } from './installed';
 import type { NodeServices, Transpiled } from './job';
 import { parse } from './parsing';
+import { absolute } from './tree';
 
 const MOST_TRANSPILED_CHARACTERS = 2_000_000;
 
-export const nodeServices = (machine: Files, output: (fd: 1 | 2, bytes: Bytes) => void): NodeServices => ({
-  ...fileService(machine),
+export const nodeServices = (machine: Machine, output: (fd: 1 | 2, bytes: Bytes) => void): NodeServices => ({
+  ...fileService({ ...machine, list: machine.listWithLinks }),
+  realPath: async (file) => `/${await machine.realPath(absolute('/', file).slice(1) as Path)}`,
+  recall: async (topic, file) => [await lookUp(machine, topic, file)],
   output(fd, data) {
     if (typeof data === 'string') output(fd, utf8(data));
     else if (data instanceof Uint8Array) output(fd, data);

@@ -1,5 +1,5 @@
 // The command lines of Vitest, Jest and Mocha: what the stand-in follows, ignores and refuses.
-import { Failure } from '../../core/failure';
+import { Refusal } from '../gaps';
 import { allOf, type Flags, lastOf, readFlags } from './flags';
 import type { Plan, Runner } from './job';
 
@@ -40,8 +40,7 @@ export function standInFlags(runner: Runner, args: string[]): Flags {
   const refused = /^(bench|related|init)$/.test(action)
     ? action
     : ['--typecheck', '--typecheck.only', '--findRelatedTests'].find((name) => flags.values.has(name.slice(2)));
-  if (refused)
-    throw new Failure('invalid', `${refused} cannot work in the stand-in. Name the test files, or use ask_to_run.`);
+  if (refused) throw new Refusal(`the stand-in for ${runner} has no ${refused}`);
   if (/^(run|watch|dev|list)$/.test(action)) flags.operands.shift();
   if (action === 'list') flags.values.set('listTests', ['']);
   return flags;
@@ -60,7 +59,7 @@ export function namePatternIn(flags: Flags): string | undefined {
 export function withFlags(plan: Plan, flags: Flags): Plan {
   const ui = lastOf(flags, 'ui');
   if (ui && !['bdd', 'tdd'].includes(ui))
-    throw new Failure('invalid', `The ${ui} interface cannot work here. Use bdd or tdd.`);
+    throw new Refusal(`the stand-in for mocha has the bdd and tdd interfaces, and not ${ui}`);
   const timeout = allOf(flags, 'timeout', 'testTimeout')[0];
   return {
     ...plan,

@@ -1,7 +1,6 @@
 // Runs test files, each in a sandbox of its own and several at once, and hands back their results in order.
 import type { Bytes } from '../../core/bytes';
 import type { Invocation } from '../program';
-import { withInstalledKept } from './installed';
 import type { RunServices, TestResult } from './job';
 import { fileResult, hasFailed } from './report';
 
@@ -19,7 +18,6 @@ export async function runTestFiles(
 ): Promise<void> {
   const stop = new AbortController();
   const signal = AbortSignal.any([invocation.signal, stop.signal]);
-  const machine = withInstalledKept(invocation.machine);
   const start = (file: string) => {
     const results: TestResult[] = [];
     let held: (() => void)[] | undefined = [];
@@ -37,7 +35,6 @@ export async function runTestFiles(
     };
     const own = {
       ...invocation,
-      machine,
       signal,
       stdout: holding(invocation.stdout),
       stderr: holding(invocation.stderr),

@@ -1,15 +1,16 @@
 // python, python3, pytest and pip: each run gets an interpreter of its own, booted ahead of need.
-import { type Bytes, MB } from '../../core/bytes';
+import type { Bytes } from '../../core/bytes';
+import { childServices } from '../children';
 import type { Invocation } from '../program';
 import { fileService } from '../sandbox/file-service';
 import { openSandbox, type Sandbox } from '../sandbox/sandbox';
 import { keepSpares } from '../sandbox/spares';
-import { joinBytes } from '../shell/lossless';
 import { downloadAssets } from './assets';
 import { bytecode } from './bytecode';
 import code from './guest/main.ts?guest';
 import { keepImage, loadImage } from './image';
-import type { Assets, Child, Guest, Services } from './protocol';
+import type { Assets, Guest, Services } from './protocol';
+import { wheelServices } from './wheels/services';
 
 /**
  * `source` is Python that defines `drive(run, call)`, which is called in place of the program.
@@ -45,8 +46,6 @@ async function boot(): Promise<Sandbox<Guest>> {
   }
 }
 
-const MOST_CHILD_BYTES = 64 * MB;
-
 const spares = keepSpares(boot);
 
 export async function python(invocation: Invocation, driver?: Driver): Promise<number> {
@@ -54,7 +53,13 @@ export async function python(invocation: Invocation, driver?: Driver): Promise<n
   const services: Services = {
     ...fileService(invocation.machine),
     ...bytecode,
-    spawn: (child, input) => spawn(invocation, child, input),
+    ...wheelServices(invocation),
+    spawn: childServices(invocation, signal).spawn,
+    gap: invocation.onGap,
+    async deriveKey(password, how, size) {
+      const key = await crypto.subtle.importKey('raw', password, 'PBKDF2', false, ['deriveBits']);
+      return new Uint8Array(await crypto.subtle.deriveBits({ ...how, name: 'PBKDF2' }, key, size * 8));
+    },
     print(stream, bytes) {
       if (bytes instanceof Uint8Array) invocation[stream === 1 ? 'stdout' : 'stderr'](bytes as Bytes);
     },
@@ -66,17 +71,4 @@ export async function python(invocation: Invocation, driver?: Driver): Promise<n
   } finally {
     sandbox.close();
   }
-}
-
-async function spawn(parent: Invocation, { line, cwd, env, merges }: Child, stdin: Bytes) {
-  const [stdout, stderr]: [Bytes[], Bytes[]] = [[], []];
-  let size = 0;
-  const into = (parts: Bytes[]) => (bytes: Bytes) => {
-    size += bytes.length;
-    if (size <= MOST_CHILD_BYTES) parts.push(bytes);
-  };
-  const streams = { stdin, stdout: into(stdout), stderr: into(merges ? stdout : stderr) };
-  const exitCode = await parent.shell(String(line), { cwd: String(cwd), env, ...streams });
-  if (size > MOST_CHILD_BYTES) throw new Error('A child process may print 64 MB at most.');
-  return { exitCode, stdout: joinBytes(stdout), stderr: joinBytes(stderr) };
 }

@@ -115,7 +115,7 @@ test('a .venv gives its packages, its scripts and its editable installs, and com
   });
   expect(await run('greet')).toMatchObject({
     stdout: 'shop venv\n',
-    stderr: expect.stringMatching(/fast is compiled code.*ask_to_run/),
+    stderr: expect.stringMatching(/fast is compiled code/),
   });
 });
 
@@ -132,7 +132,7 @@ test('secrets, .git, the rest of the machine and what a tab lacks are refused wi
   const terminal = openTerminal({ '.env': 'KEY=made-up', '.git/HEAD': '', 'try.py': script });
   const { stdout, stderr } = await terminal.run('python try.py');
   expect(stdout).toMatch(/^(PermissionError.*\n){3}OSError.*no network.*\nRuntimeError.*no threads.*\nMemoryError/);
-  expect(stderr).toMatch(/\.env is a secret file.*\n.*inside \.git.*\n.*refused threads and went on/);
+  expect(stderr).toMatch(/\.env is a secret file.*\n.*inside \.git/);
 });
 
 test('a driver runs the program, and output arrives before its blocking call', async () => {

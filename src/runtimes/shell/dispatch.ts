@@ -28,7 +28,13 @@ export function dispatching(host: Host, programs: string[]): { hooks: Hooks; run
   }
 
   async function runFound(shell: Interpreter, name: string, args: string[], stdin: string) {
-    const [program, ...first] = (await host.find(name, shell.ctx.state.cwd)) ?? [];
+    const { cwd } = shell.ctx.state;
+    const found = await host.find(name, cwd);
+    if (found === 'native') {
+      await host.refuse(`${nameOf(name)} is a native program`, { argv: [name, ...args], cwd, exitCode: 126 });
+      return failed(`bash: ${name}: cannot execute binary file`, 126);
+    }
+    const [program, ...first] = found ?? [];
     return program ? shell.runCommand(program, [...first, ...args], [], stdin, true) : undefined;
   }
 
@@ -51,7 +57,14 @@ export function dispatching(host: Host, programs: string[]): { hooks: Hooks; run
       const command = { ...idle(), name, args, cwd, stdin: stdin || groupStdin || '' };
       const result = await noting(command, () => next(name, args, quoted, stdin, ...rest));
       if (result.exitCode !== 127 || !result.stderr.startsWith(`bash: ${name}: command not `)) return result;
-      return (await runFound(shell, name, args, stdin)) ?? failed(notHere(name, programs), 127);
+      const found = await runFound(shell, name, args, stdin);
+      if (found) return found;
+      await host.refuse(`${name} is not among the programs of this terminal`, {
+        argv: [name, ...args],
+        cwd,
+        exitCode: 127,
+      });
+      return failed(notHere(name, programs), 127);
     },
     executeUserScript: async (shell, next, path, args, stdin = '') =>
       (await runFound(shell, path, args, stdin)) ?? next(path, args, stdin),
@@ -80,5 +93,4 @@ const EVERYDAY = ['ls', 'cat', 'grep', 'rg', 'sed', 'awk', 'find', 'xargs', 'sor
 
 const notHere = (name: string, programs: string[]) =>
   `bash: ${name}: command not found
-This terminal runs in a browser tab, with no network. It has ${programs.join(', ')}, and ${EVERYDAY.join(', ')} and other Unix tools (ls /bin lists them).
-To have the user run ${name} on their own machine, call ask_to_run.`;
+This terminal runs in a browser tab, with no network. It has ${programs.join(', ')}, and ${EVERYDAY.join(', ')} and other Unix tools (ls /bin lists them).`;

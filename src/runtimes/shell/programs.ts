@@ -2,6 +2,7 @@
 import { ancestorsOf, nameOf, type Path } from '../../core/path';
 import type { Machine, Program } from '../program';
 import { resolvePath } from './filesystem';
+import type { Found } from './protocol';
 
 /** Each loads on first use. */
 export const PROGRAMS: Record<string, () => Promise<Program | undefined>> = {
@@ -9,6 +10,7 @@ export const PROGRAMS: Record<string, () => Promise<Program | undefined>> = {
     Reflect.get((await import('../node/programs')).programs, name),
   ),
   ...named('python python3 pytest pip pip3', async () => (await import('../python/program')).python),
+  ruff: async () => (await import('../diagnostics/python/program')).ruffProgram,
   git: async () => (await import('../git/program')).git,
 };
 
@@ -19,7 +21,7 @@ function named(names: string, load: (name: string) => Promise<Program | undefine
 const PYTHON = /^(python[\d.]*|py)$/;
 
 /** The program and first arguments that run `name`, which is a path or else unknown to the shell. */
-export async function findProgram(name: string, cwd: string, machine: Machine): Promise<string[] | null> {
+export async function findProgram(name: string, cwd: string, machine: Machine): Promise<Found> {
   if (name.includes('/')) return forPath(name, cwd, machine);
   if (PYTHON.test(name)) return ['python3'];
   if (name === 'py.test') return ['pytest'];
@@ -29,7 +31,7 @@ export async function findProgram(name: string, cwd: string, machine: Machine): 
     for (const venv of ['.venv', 'venv']) {
       const script = `/${folder}/${venv}/bin/${name}`;
       const found = await forPath(script, cwd, machine);
-      if (found?.[0] === 'python3') return found;
+      if (found === 'native' || found?.[0] === 'python3') return found;
     }
   }
   return null;
@@ -38,7 +40,7 @@ export async function findProgram(name: string, cwd: string, machine: Machine): 
 const isInstalled = async (name: string, cwd: string, machine: Machine) =>
   Boolean(await (await import('../node/programs')).installedProgram(name, { cwd, machine }));
 
-async function forPath(name: string, cwd: string, machine: Machine): Promise<string[] | null> {
+async function forPath(name: string, cwd: string, machine: Machine): Promise<Found> {
   const path = resolvePath(cwd, name).slice(1) as Path;
   // A virtual environment's python is a link, which the browser cannot see.
   if (/\/(bin|Scripts)\/[^/]+$/.test(path) && PYTHON.test(nameOf(path))) return ['python3'];
@@ -46,7 +48,7 @@ async function forPath(name: string, cwd: string, machine: Machine): Promise<str
     return ['npx', nameOf(path)];
   if ((await machine.stat(path))?.kind !== 'file') return null;
   const start = await (await machine.open(path)).slice(0, 512).text();
-  if (start.includes('\0')) return [nameOf(path)];
+  if (start.includes('\0')) return nameOf(path) === 'ruff' ? ['ruff'] : 'native';
   // pip starts a script this way where the path of its python has a space.
   if (/^#!.*python|^#!\/bin\/sh\n'''exec' .*python/.test(start)) return ['python3', name];
   const words = /^#!(.*)/.exec(start)?.[1]?.trim().split(/\s+/) ?? ['bash'];

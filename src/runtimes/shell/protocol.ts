@@ -30,14 +30,19 @@ export type Launch = {
 
 export type Launched = Record<Stream, Bytes> & { exitCode: number };
 
+/** A program with its first arguments, or word that the file is machine code. */
+export type Found = string[] | 'native' | null;
+
 export interface Host {
   /** Errors travel as data, so that they keep their `code`. */
   file(name: keyof FileService, args: unknown[]): Promise<Outcome>;
   /** Whether reading this file would ask the person first. */
   isHidden(path: string): Promise<boolean>;
   write(stream: Stream, bytes: Bytes): Promise<void>;
-  /** The program and first arguments that run `name`, which is a path or not a command of the shell. */
-  find(name: string, cwd: string): Promise<string[] | null>;
+  /** What runs `name`, which is a path or not a command of the shell. */
+  find(name: string, cwd: string): Promise<Found>;
+  /** Records that a command cannot run here (see `Gap`). */
+  refuse(text: string, command: Pick<Launch, 'argv' | 'cwd'> & { exitCode: number }): Promise<void>;
   launch(launch: Launch): Promise<Launched>;
   cancel(id: number): Promise<void>;
 }

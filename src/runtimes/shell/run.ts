@@ -5,6 +5,7 @@ import type { Files } from '../../core/files';
 import { formatSize } from '../../core/format';
 import { MOUNT, type Path } from '../../core/path';
 import type { Work } from '../../workspace/workspace';
+import { addGap, type Gap, Refusal } from '../gaps';
 import type { Invocation } from '../program';
 import { fileService } from '../sandbox/file-service';
 import { outcomeOf } from '../sandbox/protocol';
@@ -25,13 +26,14 @@ const LARGEST_FILE = 128 * MB;
 /** Scripts that start each other without end would each take a worker. */
 const MOST_DEPTH = 8;
 
-/** `lastOutput` is the end of what it printed, wherever that went, without colours. */
-export type EndedProgram = Pick<Launch, 'argv' | 'cwd'> & { exitCode: number; lastOutput: string };
+/** `lastOutput` is the end of what it printed, wherever that went, without colours. `gaps` includes its children's. */
+export type EndedProgram = Pick<Launch, 'argv' | 'cwd'> & { exitCode: number; lastOutput: string; gaps: Gap[] };
 
 export type Streams = Pick<Invocation, Stream | 'signal'> & {
   stdin?: Bytes;
-  /** Told of each program that ran to its end, before the line goes on. */
+  /** Told of each program that ran to its end or was refused, before the line goes on. */
   onProgram?(ended: EndedProgram): Promise<void>;
+  onGap?(gap: Gap): void;
   depth?: number;
 };
 
@@ -56,6 +58,11 @@ export async function runShell(work: Work, command: string, state: ShellState, s
       if (bytes.length && !signal.aborted) streams[stream](bytes);
     },
     find: (name, cwd) => findProgram(name, cwd, machine).catch(() => null),
+    async refuse(text, refused) {
+      const gap: Gap = { kind: 'refusal', text };
+      streams.onGap?.(gap);
+      await streams.onProgram?.({ ...refused, lastOutput: '', gaps: [gap] });
+    },
     launch(request) {
       const stop = new AbortController();
       launched.set(request.id, stop);
@@ -74,7 +81,7 @@ export async function runShell(work: Work, command: string, state: ShellState, s
 async function readBounded(machine: Files, path: Path): Promise<Bytes> {
   const found = await machine.stat(path);
   if (found?.kind !== 'file' || found.size <= LARGEST_FILE) return machine.read(path);
-  const advice = 'Use read_file with a range of lines, or ask_to_run.';
+  const advice = 'Open a range of its lines instead.';
   throw new Failure('too_large', `/${path} is over the shell's limit of ${formatSize(LARGEST_FILE)}. ${advice}`);
 }
 
@@ -89,6 +96,7 @@ export function invocationOf(work: Work, start: Start): Invocation {
     env,
     stdin,
     work,
+    onGap: (gap) => start.onGap?.(gap),
     machine: machineOf(work),
     async shell(line, { cwd, env, ...streams }) {
       if (depth >= MOST_DEPTH)
@@ -114,19 +122,25 @@ async function launch(work: Work, request: Launch, streams: Streams, stop: Abort
     if (size <= MOST_HELD_BYTES) return void held[stream].push(bytes);
     stop.abort(new Failure('too_large', `It was ended at the limit of ${formatSize(MOST_HELD_BYTES)} of output.`));
   };
+  const gaps: Gap[] = [];
+  const onGap = (gap: Gap) => {
+    addGap(gaps, gap);
+    streams.onGap?.(gap);
+  };
   let exitCode = 1;
   if (/^(node|npx|tsx|python|pytest)/.test(name) && env.TZ && isOtherZone(env.TZ))
     writer('stderr')(utf8(`${name}: TZ=${env.TZ} has no effect here. Times are in the browser's zone.\n`));
   try {
     const program = await PROGRAMS[name]?.();
-    const start = { argv, cwd, env, stdin, signal, depth: streams.depth, onProgram: streams.onProgram };
+    const start = { argv, cwd, env, stdin, signal, onGap, depth: streams.depth, onProgram: streams.onProgram };
     exitCode =
       (await program?.(invocationOf(work, { ...start, stdout: writer('stdout'), stderr: writer('stderr') }))) ?? 127;
   } catch (error) {
+    if (error instanceof Refusal) onGap({ kind: 'refusal', text: error.message });
     held.stderr.push(utf8(`${name}: ${messageOf(error)}\n`));
   }
   const lastOutput = `${toText(last.stdout)}\n${toText(last.stderr)}`.replace(COLOUR, '');
-  if (!streams.signal.aborted) await streams.onProgram?.({ argv, cwd, exitCode, lastOutput });
+  if (!streams.signal.aborted) await streams.onProgram?.({ argv, cwd, exitCode, lastOutput, gaps });
   return { exitCode, stdout: joinBytes(held.stdout), stderr: joinBytes(held.stderr) };
 }
 

@@ -83,7 +83,7 @@ test.each([
 test('a missing program is named, with what is here and the way out', async () => {
   expect(await openTerminal().run('go test ./...')).toMatchObject({
     exitCode: 127,
-    stderr: expect.stringMatching(/go: command not found.*node.*python.*ask_to_run/s),
+    stderr: expect.stringMatching(/go: command not found.*node.*python/s),
   });
 });
 

@@ -12,6 +12,8 @@ import { writeFix } from './fixing';
 
 export type FolderReport = Pick<Report, 'problems' | 'notes'> & {
   checked: number;
+  /** Of how many of those nothing but the syntax was. */
+  syntaxOnly: number;
   unchecked: number;
   stopped: boolean;
 };
@@ -32,8 +34,15 @@ export function diagnosticsApi({ workspace, propose }: Executor) {
       running = new AbortController();
       const { signal } = running;
       const work = beginWork(workspace);
-      const { problems, notes, checked, unchecked } = await check(work, await shownAt(work, ROOT), signal);
-      return { problems, notes, checked: checked.length, unchecked: unchecked.length, stopped: signal.aborted };
+      const { problems, notes, checked, syntaxOnly, unchecked } = await check(work, await shownAt(work, ROOT), signal);
+      return {
+        problems,
+        notes,
+        checked: checked.length,
+        syntaxOnly: syntaxOnly.length,
+        unchecked: unchecked.length,
+        stopped: signal.aborted,
+      };
     },
 
     stopChecking: (): void => running.abort(),

@@ -75,8 +75,11 @@ export async function findingsOn(workspace: Workspace, comparison: Comparison): 
       line,
     }),
   );
-  if (checked && !problems.length)
-    findings.push({ level: 'ok', text: `No new problems in ${plural(checked, 'checked file')}` });
+  const syntaxOnly = reports.flatMap((report) => report.syntaxOnly).length;
+  if (checked > syntaxOnly && !problems.length)
+    findings.push({ level: 'ok', text: `No new problems in ${plural(checked - syntaxOnly, 'checked file')}` });
+  if (syntaxOnly && !problems.length)
+    findings.push({ level: 'ok', text: `No new syntax errors in ${plural(syntaxOnly, 'file')} (syntax check only)` });
   const notes = [
     ...(problems.length > MOST_IN_REVIEW ? [plural(problems.length - MOST_IN_REVIEW, 'more new problem')] : []),
     ...own.notes,

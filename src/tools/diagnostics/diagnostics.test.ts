@@ -156,7 +156,8 @@ test.each([
   ['A.java', 'class A { int b; }', 'class A { int b }'],
   ['a.c', '#include <a.h>\nint new;', 'int a(void) { return 1 }'],
 ])('%s is found sound, and then broken', async (file, sound, broken) => {
-  expect(await open({ [file]: sound })('get_diagnostics', { file })).toBe(`No problems in ${file}.`);
+  const clean = /\.(ts|py)$/.test(file) ? `No problems in ${file}.` : `No syntax errors in ${file}, where`;
+  expect(await open({ [file]: sound })('get_diagnostics', { file })).toContain(clean);
   expect(await open({ [file]: broken })('get_diagnostics', { file })).toMatch(/^\S+:[12]:\d+ error /);
 });
 

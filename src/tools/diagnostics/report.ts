@@ -2,6 +2,7 @@
 
 import { untilAborted } from '../../core/abort';
 import { plural, someOf } from '../../core/format';
+import type { Path } from '../../core/path';
 import { check, type Report } from '../../runtimes/diagnostics/check';
 import { checkerOf } from '../../runtimes/diagnostics/kinds';
 import type { Problem } from '../../runtimes/diagnostics/problem';
@@ -34,12 +35,17 @@ export function caveatsOf({ notes, unchecked }: Report): string[] {
   return [...notes, ...(named.length ? [`Not checked: ${someOf(named, 3)}`] : [])].map((note) => `[${note}]`);
 }
 
-/** Never calls the whole clean when a file that has a checker was not checked. */
-export function nothingFound({ checked, unchecked }: Report, what = 'problems'): string {
+/** Never calls the whole clean when a file that has a checker was not checked, or only its syntax was. */
+export function nothingFound({ checked, syntaxOnly, unchecked }: Report, what = 'problems'): string {
   const missed = unchecked.filter(checkerOf).length;
   if (!checked.length) return missed ? 'Nothing could be checked.' : 'There is no checker for this kind of file.';
-  const clean = checked.length === 1 ? checked[0] : plural(checked.length, 'checked file');
-  return missed
-    ? `${plural(missed, 'file')} could not be checked. The rest (${clean}) had no ${what}.`
-    : `No ${what} in ${clean}.`;
+  const named = (paths: Path[]) => (paths.length === 1 ? paths[0] : plural(paths.length, 'checked file'));
+  const shallow = new Set(syntaxOnly);
+  const inFull = checked.filter((path) => !shallow.has(path));
+  const sentences = [
+    missed && `${plural(missed, 'file')} could not be checked.`,
+    inFull.length && (missed ? `There were no ${what} in ${named(inFull)}.` : `No ${what} in ${named(inFull)}.`),
+    syntaxOnly.length && `No syntax errors in ${named(syntaxOnly)}, where nothing but the syntax is checked.`,
+  ];
+  return sentences.filter(Boolean).join(' ');
 }

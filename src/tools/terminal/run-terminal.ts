@@ -54,11 +54,12 @@ export const runTerminal = (executor: Executor) =>
       const terminal = terminals.agentOf(context.draft);
       terminal.note(`$ ${command}`);
       const options = { seconds, signal: context.signal, onOutput: context.output, onProgram: watchForTests(context) };
-      const { output, exitCode } = await terminal
+      const { output, exitCode, caveat } = await terminal
         .run(context, command, options)
         .finally(() => terminal.note(`[${terminal.status}]`));
       const { cwd } = terminal.shell;
       return {
+        header: caveat,
         text: `${output}${cwd === MOUNT ? '' : `[the shell is now in ${cwd}]\n`}exit code ${exitCode}`,
         keepEnd: true,
         howToGetRest: () => 'To see the rest, pipe the command through grep, head or tail.',

@@ -141,6 +141,23 @@ test.each([
   });
 });
 
+test('what could not run is said first to the model, in the review, and to the person in their own words', async () => {
+  const tool = set.tools.find(({ name }) => name === 'run_terminal');
+  const context = { ...beginWork(workspace, { draft }), signal: new AbortController().signal, output() {} };
+  const { header } = await tool.run({ command: 'cargo test' }, context);
+  expect(header).toMatch(/^Could not run here: cargo .*ask_to_run.*--native/);
+
+  const { changes } = await run(`echo '{"scripts":{"test":"cargo test"}}' > package.json; npm test`);
+  expect(await set.inspect({ changes }, draft)).toEqual([
+    { level: 'warning', text: expect.stringMatching(/^Tests could not run here \(npm test\): cargo/) },
+  ]);
+
+  const id = await api.open();
+  await api.run(id, 'cargo test');
+  expect(terminals.get(id).log).toMatch(/Could not run here.*terminal on your computer/);
+  expect(terminals.get(id).log).not.toContain('ask_to_run');
+});
+
 test('ask_to_run returns what was pasted, and fails if the person declines', async () => {
   const ask = (answer) => call('ask_to_run', { command: 'cargo test' }, { askInCard: async () => answer });
   expect((await ask({ accepted: true, text: 'ok. 3 passed' })).text).toBe('ok. 3 passed');

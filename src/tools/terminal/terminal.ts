@@ -3,6 +3,7 @@
 import { type Bytes, MB } from '../../core/bytes';
 import { Failure, toFailure } from '../../core/failure';
 import { formatSize } from '../../core/format';
+import { addGap, type Gap, gapLine } from '../../runtimes/gaps';
 import { NEW_SHELL } from '../../runtimes/shell/machine';
 import type { ShellState } from '../../runtimes/shell/protocol';
 import type { Streams } from '../../runtimes/shell/run';
@@ -25,8 +26,8 @@ export type RunOptions = Pick<Streams, 'onProgram'> & {
   onOutput?(text: string): void;
 };
 
-/** `output` is all of standard output, and then all of standard error. */
-export type Ran = { output: string; exitCode: number };
+/** `output` is all of standard output, and then all of standard error. `caveat` is the line to put above it, if any. */
+export type Ran = { output: string; exitCode: number; caveat?: string };
 
 export class Terminal {
   command = '';
@@ -92,22 +93,29 @@ export class Terminal {
       };
     };
     const output = () => [texts.stdout, texts.stderr].filter(Boolean).map(endingLine).join('');
+    const gaps: Gap[] = [];
+    const onGap = (gap: Gap) => addGap(gaps, gap);
+    const sayGaps = (exitCode: number) => {
+      const line = gapLine(gaps, exitCode, this.kind === 'person' ? 'person' : 'model');
+      if (line) this.note(line);
+      return line || undefined;
+    };
     this.#stop = stop;
     this.command = command;
     this.report('running');
     try {
       const { runShell } = await import('../../runtimes/shell/run');
       const either = AbortSignal.any(signal ? [signal, stop.signal] : [stop.signal]);
-      const streams = { signal: either, stdout: into('stdout'), stderr: into('stderr'), onProgram };
+      const streams = { signal: either, stdout: into('stdout'), stderr: into('stderr'), onProgram, onGap };
       const { exitCode, state } = await runShell(clock.work, command, this.shell, streams);
       either.throwIfAborted();
       this.shell = state;
       this.status = `exit code ${exitCode}`;
-      return { output: output(), exitCode };
+      return { output: output(), exitCode, caveat: sayGaps(exitCode) };
     } catch (error) {
       const { type, message } = toFailure(error);
       this.status = `${message} Its changes to the folder were discarded.`;
-      throw new Failure(type, this.status, output());
+      throw new Failure(type, this.status, endingLine(sayGaps(1) ?? '') + output());
     } finally {
       clock.stop();
       this.#stop = undefined;

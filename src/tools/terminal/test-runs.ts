@@ -5,14 +5,15 @@ import { someOf } from '../../core/format';
 import { mapParallel } from '../../core/parallel';
 import { isInGit, MOUNT, type Path } from '../../core/path';
 import type { Finding } from '../../core/proposal';
+import { type Gap, gapsInWords } from '../../runtimes/gaps';
 import type { EndedProgram } from '../../runtimes/shell/run';
 import type { Work } from '../../workspace/workspace';
 
 const RUNS_TESTS = [
   /^(npx (-\S+ )*)?(pytest|vitest|jest|mocha)( |$)/,
-  /^python3? (-\S+ )*-m ?(pytest|unittest)( |$)/,
+  /^python3? (-\S+ )*(-m ?(pytest|unittest)|\S*bin\/pytest|\S*manage\.py test)( |$)/,
   /^(node|tsx) (\S+ )*--test( |$)/,
-  /^(npm|yarn|pnpm) (-\S+ )*(t|(run(-script)? )?test(:\S+)?)( |$)/,
+  /^(npm|yarn|pnpm) (-\S+ |(-F|--filter|-w|-?-?workspace) \S+ )*(t|(run(-script)? )?test(:\S+)?)( |$)/,
 ];
 const RUNS_NONE = / (--version|--help|-h|--co|--collect-only|--listTests)( |$)|vitest list/;
 
@@ -31,14 +32,12 @@ const NONE_PASSED = [
 
 /** Why a run that ended with exit code 0 is no pass. */
 function doubtIn(output: string): string | undefined {
-  if (NONE_PASSED.some((pattern) => pattern.test(output)))
-    return 'No test ran, since none was found or all were skipped';
-  const lacked = /^python: the program was refused (\w+)/m.exec(output)?.[1];
-  return lacked && `Tests went on without ${lacked}, which they asked for`;
+  const ranNone = NONE_PASSED.some((pattern) => pattern.test(output));
+  return ranNone ? 'No test ran, since none was found or all were skipped' : undefined;
 }
 
 /** `seen` has the version of each drafted file: null for one that was gone. */
-type Run = { command: string; exitCode: number; doubt?: string; seen: Map<Path, Hash | null> };
+type Run = { command: string; exitCode: number; doubt?: string; gaps: Gap[]; seen: Map<Path, Hash | null> };
 
 /** The latest run of each command, the newest last. */
 let runs: Run[] = [];
@@ -46,7 +45,7 @@ let runs: Run[] = [];
 /** It listens to programs and not to lines, since `npm test | tail` ends with the exit code of `tail`. */
 export const watchForTests =
   (work: Work) =>
-  async ({ argv, cwd, exitCode, lastOutput }: EndedProgram) => {
+  async ({ argv, cwd, exitCode, lastOutput, gaps }: EndedProgram) => {
     const line = argv.join(' ');
     const runsTests =
       RUNS_TESTS.some((one) => one.test(line)) || (RUNS_TEST_FILE.test(line) && SUMMARY.test(lastOutput));
@@ -60,7 +59,7 @@ export const watchForTests =
     });
     runs = [
       ...runs.filter((run) => run.command !== command).slice(-9),
-      { command, exitCode, doubt, seen: new Map(versions) },
+      { command, exitCode, doubt, gaps, seen: new Map(versions) },
     ];
   };
 
@@ -73,14 +72,18 @@ export function forgetTestRun(): void {
 export const testFindings = (changes: ChangeSet): Finding[] =>
   runs.flatMap((run) => findingsOf(run, changes).filter(({ level }) => run === runs.at(-1) || level === 'error'));
 
-function findingsOf({ command, exitCode, doubt, seen }: Run, changes: ChangeSet): Finding[] {
+function findingsOf({ command, exitCode, doubt, gaps, seen }: Run, changes: ChangeSet): Finding[] {
   const files = changes.filter(touchesFile);
   if (!files.some(({ path }) => seen.has(path))) return [];
+  const refused = gapsInWords(gaps, 'refusal');
+  if (refused) return [{ level: 'warning', text: `Tests could not run here (${command}): ${refused}.` }];
   if (doubt) return [{ level: 'warning', text: `${doubt}: ${command}` }];
   const untested = files.filter(({ path, after }) => seen.get(path) !== (isContent(after) ? after.hash : null));
   const verdict = exitCode ? `failed with exit code ${exitCode}` : 'passed';
+  const different = gapsInWords(gaps, 'difference');
+  const caveat = different && ` (${different})`;
   if (!untested.length)
-    return [{ level: exitCode ? 'error' : 'ok', text: `Tests ${verdict} on this draft: ${command}` }];
+    return [{ level: exitCode ? 'error' : 'ok', text: `Tests ${verdict} on this draft: ${command}${caveat}` }];
   const names = someOf(
     untested.map(({ path }) => path),
     3,

@@ -50,12 +50,12 @@ export default function Problems() {
       ))}
       {shown.length > 0 && <ProblemList problems={shown} />}
       {!found && checking && <Loading>Checking the folder…</Loading>}
-      {found && !shown.length && <Nothing hidden={found.problems.length} checked={found.checked} />}
+      {found && !shown.length && <Nothing hidden={found.problems.length} {...found} />}
     </div>
   );
 }
 
-function Nothing({ hidden, checked }: { hidden: number; checked: number }) {
+function Nothing({ hidden, checked, syntaxOnly }: { hidden: number; checked: number; syntaxOnly: number }) {
   if (hidden) {
     return (
       <Empty icon={SearchX} title="No problem matches">
@@ -64,7 +64,8 @@ function Nothing({ hidden, checked }: { hidden: number; checked: number }) {
     );
   }
   return checked ? (
-    <Empty icon={CircleCheck} title="No problems in the checked files">
+    <Empty icon={CircleCheck} title={checked > syntaxOnly ? 'No problems in the checked files' : 'No syntax errors'}>
+      {syntaxOnly > 0 && `Only the syntax of ${plural(syntaxOnly, 'file')} could be checked. `}
       The list follows the files as they are saved.
     </Empty>
   ) : (

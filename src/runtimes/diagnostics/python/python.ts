@@ -49,7 +49,15 @@ export async function checkPython(path: Path, text: string, settings: RuffSettin
       : []),
     ...(path.endsWith('.pyi') ? [{ about: 'A stub, so only the syntax was checked', name: path }] : []),
   ];
-  return { checked: [path], problems, notes };
+  const syntaxOnly = settings.excluded || path.endsWith('.pyi') ? [path] : [];
+  return { checked: [path], syntaxOnly, problems, notes };
+}
+
+/** Fails for a text with a syntax error. */
+export async function formatPython(text: string, { json }: RuffSettings): Promise<string> {
+  const { formatted, fault } = await runStep(worker, (linter) => linter.format(text, json));
+  if (formatted === undefined) throw new SyntaxError(fault);
+  return formatted;
 }
 
 export async function pythonFixes(path: Path, text: string, line: number, settings: RuffSettings): Promise<Fix[]> {

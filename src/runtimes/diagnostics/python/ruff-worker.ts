@@ -6,15 +6,28 @@ import { messageOf } from '../../../core/failure';
 
 let latest: { settings: string; linter: Workspace; refusal?: string } | undefined;
 
+async function linterWith(settings: string) {
+  await init({ module_or_path: wasm });
+  if (latest?.settings !== settings) {
+    latest?.linter.free();
+    latest = { settings, ...linterFor(settings) };
+  }
+  return latest;
+}
+
 export const ruff = {
   /** `settings` is JSON. If Ruff refuses them it says why, and checks with its defaults. */
   async check(text: string, settings: string): Promise<{ diagnostics: Diagnostic[]; refusal?: string }> {
-    await init({ module_or_path: wasm });
-    if (latest?.settings !== settings) {
-      latest?.linter.free();
-      latest = { settings, ...linterFor(settings) };
+    const { linter, refusal } = await linterWith(settings);
+    return { diagnostics: linter.check(text), refusal };
+  },
+  async format(text: string, settings: string): Promise<{ formatted?: string; fault?: string }> {
+    const { linter, refusal } = await linterWith(settings);
+    try {
+      return refusal ? { fault: refusal } : { formatted: linter.format(text) };
+    } catch (error) {
+      return { fault: messageOf(error) };
     }
-    return { diagnostics: latest.linter.check(text), refusal: latest.refusal };
   },
 };
 

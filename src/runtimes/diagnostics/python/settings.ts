@@ -23,7 +23,7 @@ const RULES_ABOUT_PATHS = ['A005', 'EXE001', 'EXE002', 'INP001', 'N999', 'PLW040
 const USUALLY_EXCLUDED = '{.direnv,.eggs,.nox,.tox,.venv,__pypackages__,_build,buck-out,dist,site-packages,venv}';
 
 const HANDLED_HERE = new Set(
-  'extend exclude extend-exclude per-file-ignores extend-per-file-ignores required-version src format'.split(' '),
+  'extend exclude extend-exclude per-file-ignores extend-per-file-ignores required-version src'.split(' '),
 );
 
 const tableOf = (value: unknown): Table => (typeof value === 'object' && value ? (value as Table) : {});

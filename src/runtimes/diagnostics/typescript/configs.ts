@@ -6,7 +6,10 @@ import { ts } from './compiler';
 import { fileNameOf, type Mirror } from './mirror';
 import { typescriptMajor } from './packages';
 
-export type Config = TS.ParsedCommandLine & { fileName: string; roots: ReadonlySet<string> };
+/** `emits` says that `tsc` would write files for it. */
+type Parsed = TS.ParsedCommandLine & { emits?: boolean };
+
+export type Config = Parsed & { fileName: string; roots: ReadonlySet<string> };
 
 /** The function behind `ts.sys.readDirectory`, which the compiler exports without declaring it. */
 type MatchFiles = (...args: unknown[]) => string[];
@@ -94,7 +97,7 @@ export class Configs {
     );
   }
 
-  #parse(fileName: string): TS.ParsedCommandLine | undefined {
+  #parse(fileName: string): Parsed | undefined {
     const { mirror } = this;
     if (!mirror.fileExists(fileName)) return undefined;
     const { fileExists, readFile, realpath } = mirror;
@@ -105,9 +108,10 @@ export class Configs {
     const major = typescriptMajor(mirror, fileName);
     const defaults = { ...(major && major < 6 ? BEFORE_6 : {}), ...(major && major >= 6 ? {} : UNLESS_6) };
     for (const [name, value] of Object.entries(defaults)) parsed.options[name] ??= value;
+    const emits = !parsed.options.noEmit;
     // As `tsc --noEmit`. A project that others reference keeps its outputs, because they are how it is imported.
     if (!parsed.options.composite) parsed.options.noEmit = true;
-    return parsed;
+    return { ...parsed, emits };
   }
 
   async #loose(): Promise<TS.ParsedCommandLine> {

@@ -2,7 +2,8 @@
 import type TS from 'typescript';
 import type { Path } from '../../../core/path';
 import { isScript, isTsConfig } from '../kinds';
-import { type Fix, joinOutcomes, noOutcome, type Outcome, onLine } from '../problem';
+import { type Fix, joinOutcomes, noOutcome, type Outcome, onLine, syntaxOutcome } from '../problem';
+import { type Compilation, type Compiled, compile } from './compile';
 import { ts } from './compiler';
 import { type Config, Configs, isMainConfig, LOOSE } from './configs';
 import { type Disk, fileNameOf, isInPackage, Mirror, pathOf } from './mirror';
@@ -76,6 +77,13 @@ export class Engine {
     };
   }
 
+  async compile(how: Compilation): Promise<Compiled> {
+    const all = await this.#configs.withReferences(how.configs);
+    const chosen = all.filter(({ fileName }) => how.isBuild || how.configs.includes(fileName));
+    if (!chosen.length) throw new Error(`${how.configs.join(', ')} cannot be read as a tsconfig.`);
+    return compile(this.mirror, chosen, (config) => this.#open(config), how);
+  }
+
   async fixes(path: Path, line: number): Promise<Fix[]> {
     const config = await this.#ownerOf(path);
     if (!config) return [];
@@ -132,8 +140,7 @@ export class Engine {
       return this.#outcomeOf(path, diagnostics, config, syntax);
     }
     const known = this.#alone.get(path);
-    const outcome =
-      known?.text === text ? known.outcome : { checked: [path], problems: checkAlone(path, text), notes: [] };
+    const outcome = known?.text === text ? known.outcome : syntaxOutcome(path, checkAlone(path, text));
     this.#alone.set(path, { text, outcome });
     if (config) return { ...outcome, notes: [{ about: BASE_IS_MISSING, name: pathOf(config.fileName) ?? '' }] };
     return isJavaScript(path) && !asksForTypes(text)

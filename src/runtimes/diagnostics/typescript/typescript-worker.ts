@@ -1,6 +1,7 @@
 // The disposable worker that holds TypeScript's language service. All that it knows can be read again.
 import { expose } from 'comlink';
 import type { Path } from '../../../core/path';
+import type { Compilation } from './compile';
 import type { Engine, Reach } from './engine';
 import type { Disk, Update } from './mirror';
 
@@ -14,6 +15,7 @@ export const service = {
   update: (update: Update) => engine.mirror.update(update),
   check: (paths: Path[], ms: number) => engine.check(paths, ms),
   dependents: (paths: Path[], reach: Reach) => engine.dependents(paths, reach),
+  compile: (how: Compilation) => engine.compile(how),
   fixes: (path: Path, line: number) => engine.fixes(path, line),
 };
 

@@ -14,6 +14,7 @@ import { DisposableWorker } from '../../disposable';
 import { mattersToTypeScript, OPAQUE } from '../kinds';
 import { type Fix, joinOutcomes, noOutcome, type Outcome } from '../problem';
 import { runStep } from '../step';
+import type { Compilation, Compiled } from './compile';
 import type { Dependents, Reach } from './engine';
 import type { Disk, Update } from './mirror';
 import type { service } from './typescript-worker';
@@ -109,6 +110,9 @@ export async function checkScripts(view: View, paths: readonly Path[], stop: Abo
 
 export const dependentsOf = async (view: View, paths: Path[], reach: Reach): Promise<Dependents> =>
   paths.length ? (await askerFor(view))((api) => api.dependents(paths, reach)) : { files: [], unsearched: [] };
+
+export const compileProject = async (view: View, how: Compilation): Promise<Compiled> =>
+  (await askerFor(view))((api) => api.compile(how));
 
 export const scriptFixes = async (view: View, path: Path, line: number): Promise<Fix[]> =>
   (await askerFor(view))((api) => api.fixes(path, line));

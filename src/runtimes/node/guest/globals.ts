@@ -3,10 +3,11 @@ import { inspect } from 'node-inspect-extracted';
 import { Buffer } from './builtins/buffer';
 import { console } from './builtins/console';
 import { process } from './builtins/process';
-import { NO_NETWORK } from './builtins/system';
 import { setTimeout, timers } from './builtins/timers';
-import { type AnyFunction, refuse } from './errors';
+import type { AnyFunction } from './errors';
 import { holding } from './loop';
+import { fetch } from './network/fetch';
+import { refuse } from './refusals';
 
 /** Packages take these for signs of a browser. The frame's policy is what shuts them off; this only hides them. */
 const WEB_ONLY = `self location importScripts postMessage close name onmessage onerror origin indexedDB caches Worker
@@ -31,16 +32,13 @@ function holdDuring(owner: object | undefined, names: string): void {
 }
 
 export function installGlobals(): void {
-  const { fetch } = globalThis;
   for (let owner: object | null = globalThis; owner; owner = Object.getPrototypeOf(owner)) {
     for (const name of WEB_ONLY) Reflect.deleteProperty(owner, name);
   }
   setGlobals({
-    ...{ ...timers, global: globalThis, process, console, Buffer },
-    fetch: async (address: unknown) =>
-      String(address).startsWith('data:') ? holding(fetch(String(address))) : refuse('fetch', NO_NETWORK),
+    ...{ ...timers, global: globalThis, process, console, Buffer, fetch },
     WebSocket: function WebSocket() {
-      refuse('WebSocket', NO_NETWORK);
+      refuse('WebSocket', 'only the ws package reaches a server of this program');
     },
     navigator: { userAgent: 'Node.js/22', platform: 'linux', language: 'en-US', hardwareConcurrency: 1 },
   });

@@ -19,7 +19,13 @@ declare module 'readable-stream/lib/ours/browser.js' {
   import EventEmitter from 'events/events.js';
 
   type Done = (error?: unknown, data?: unknown) => void;
-  export class Readable extends EventEmitter {
+  export class Stream extends EventEmitter {}
+  export class Readable extends Stream {
+    readable: boolean;
+    readableFlowing: boolean | null;
+    destroyed: boolean;
+    read(size?: number): unknown;
+    pipe<Target>(target: Target): Target;
     constructor(options?: { objectMode?: boolean; read?(this: Readable, size: number): void });
     static from(source: AsyncIterable<unknown>, options?: object): Readable;
     push(chunk: unknown): boolean;
@@ -30,6 +36,12 @@ declare module 'readable-stream/lib/ours/browser.js' {
   }
   export class Writable extends EventEmitter {
     constructor(options?: object & { write?(chunk: Buffer, encoding: string, done: Done): void });
+    write(chunk: string | Uint8Array, done?: Done): boolean;
+    end(done?: Done): this;
+  }
+  export class Duplex extends Readable {
+    constructor(options?: { allowHalfOpen?: boolean; emitClose?: boolean });
+    writable: boolean;
     write(chunk: string | Uint8Array, done?: Done): boolean;
     end(done?: Done): this;
   }

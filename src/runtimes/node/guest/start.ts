@@ -8,8 +8,11 @@ import { ending, process, setSurroundings } from './builtins/process';
 import { installGlobals } from './globals';
 import { host, watcher } from './host';
 import { isIdle, loopEvents, runTask } from './loop';
-import { importFrom } from './modules/loader';
+import { importFrom, main } from './modules/loader';
 import { resolve } from './modules/resolve';
+import { isInstalled } from './modules/rules';
+import { heldPlace } from './network/ports';
+import { recordUndecided, refusal } from './refusals';
 import { excerptFor, installStacks } from './stack';
 
 /** A test runner takes the errors that nobody caught, and may have more to do when the loop runs empty. */
@@ -79,10 +82,14 @@ export function runProgram(surroundings: Surroundings, program: () => Promise<un
       host.post.output(2, `${describeError(error)}\n`);
       final ||= 1;
     }
+    if (final) recordUndecided(isInstalled(main.id ?? ''));
     return host.call.exit(final);
   };
   loopEvents.empty = () => {
     if (supervisor.resume?.()) return;
+    // Node would wait for ever. A server that tests have left open is no obstacle to them.
+    const served = supervisor.resume ? undefined : heldPlace();
+    if (served !== undefined) return onUncaught(refusal(`Serving on ${served}`, 'no other program can connect to it'));
     if (!wasWarned && process.listenerCount('beforeExit')) {
       runTask(() => process.emit('beforeExit', Number(process.exitCode ?? 0)));
       wasWarned = isIdle();

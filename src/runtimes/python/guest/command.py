@@ -6,12 +6,13 @@ import importlib.machinery
 import importlib.metadata
 import os
 import runpy
+import subprocess
 import sys
 import types
 import warnings
 
+from . import gaps
 from .environment import set_up_imports
-from .platform import ADVICE
 
 USAGE = "usage: python [option] ... [-c command | -m module | file | -] [argument] ..."
 
@@ -19,6 +20,11 @@ USAGE = "usage: python [option] ... [-c command | -m module | file | -] [argumen
 def fail(message, code=2):
     print(message, file=sys.stderr)
     raise SystemExit(code)
+
+
+def refuse(text):
+    gaps.record(text)
+    fail(f"python: {text}", 1)
 
 
 def prepare(argv):
@@ -86,7 +92,9 @@ def module(name, args, first):
     if name == "pip":
         return pip(args)
     if name in ("venv", "ensurepip"):
-        fail(f"python: an environment cannot be made here; one that exists is used by itself. {ADVICE}", 1)
+        refuse("an environment cannot be made in a browser tab, though one that exists is used by itself")
+    if name == "ruff":
+        return lambda: sys.exit(subprocess.call(["ruff", *args]))
     sys.argv = ["-m", *args]
     set_up_imports(first)
     return lambda: runpy._run_module_as_main(name)
@@ -94,7 +102,7 @@ def module(name, args, first):
 
 def pip(args):
     if args[:1] not in (["list"], ["freeze"]):
-        fail(f"pip: only list and freeze work here, since there is no network. Packages come from .venv. {ADVICE}", 1)
+        refuse("this pip has only list and freeze, since there is no network")
     set_up_imports([])
     found = {one.name.lower(): one for one in reversed(list(importlib.metadata.distributions())) if one.name}
     between = "==" if args[0] == "freeze" else " "

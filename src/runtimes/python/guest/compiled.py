@@ -7,7 +7,8 @@ import os
 import sys
 import zipimport
 
-from . import bridge
+from . import bridge, gaps
+from .adapters import adapt
 
 REWRITER = "_pytest.assertion.rewrite"
 
@@ -35,7 +36,11 @@ class SourceFileLoader(importlib.machinery.SourceFileLoader):
         return once(version_of(self.path), lambda: self.source_to_code(self.get_data(self.path), self.path))
 
     def exec_module(self, module):
-        super().exec_module(module)
+        if "/site-packages/" in self.path:
+            gaps.import_package(super().exec_module, module)
+        else:
+            super().exec_module(module)
+        adapt(module)
         if module.__name__ == REWRITER:
             keep_rewritten(module)
 

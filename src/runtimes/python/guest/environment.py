@@ -1,13 +1,17 @@
 """Where imports come from: the script's folder, PYTHONPATH, the library, the project's .venv, the bundled wheels."""
 
+import copy
+import copyreg
 import glob
 import os
 import re
 import sys
 from pathlib import Path
 
+from . import gaps
+from .adapters import adapt_preloaded
 from .compiled import keep_compiled
-from .platform import ADVICE
+from .wheels import Wheels, use_wheels
 
 PYTEST = {"pytest", "_pytest", "py", "pluggy", "iniconfig", "packaging", "pygments"}
 
@@ -58,20 +62,38 @@ def read_path_files(venv, packages):
     return folders, statements, translate
 
 
+def missing(text):
+    return gaps.refusal(ModuleNotFoundError(text), text)
+
+
+def follow_version(venv, packages):
+    """Says so if the environment was made for another Python."""
+    settings = venv / "pyvenv.cfg"
+    text = settings.read_text(errors="replace") if settings.is_file() else ""
+    found = re.search(r"^version(?:_info)? *= *(3\.\d+)", text, re.M) or re.search(r"/python(3\.\d+)/", str(packages))
+    if not found or found[1] == gaps.HERE:
+        return
+    gaps.note_version(f"Python is {gaps.HERE} in the tab and {found[1]} in the environment")
+    if int(found[1][2:]) < 14:
+        # Until 3.14, copy(super()) copied the instance. Django's templates rely on that.
+        copyreg.dispatch_table.pop(super, None)
+        copy._copy_atomic_types.discard(super)
+
+
 class CompiledModules:
     """The last finder: it says why a module that is plainly there cannot be imported."""
 
     @staticmethod
     def find_spec(name, path=None, target=None):
         if name == "_multiprocessing":
-            raise ModuleNotFoundError(f"Python in a browser tab has no multiprocessing. {ADVICE}", name=name)
+            raise missing("Python in a browser tab has no multiprocessing")
         stem = glob.escape(name.rpartition(".")[2])
         for folder in path or sys.path:
             if "site-packages" in str(folder) and any(
                 found.endswith((".so", ".pyd")) for found in glob.glob(f"{stem}.*", root_dir=folder)
             ):
-                reason = f"{name} is compiled code, which cannot run in a browser tab. {ADVICE}"
-                raise ModuleNotFoundError(reason, name=name)
+                why = Wheels.lacking.get(name.partition(".")[0], "a browser tab cannot run that")
+                raise missing(f"{name} is compiled code, and {why}")
         return None
 
 
@@ -114,6 +136,10 @@ def set_up_imports(first):
     sys.path[:] = front + [path for path in sys.path if path not in wheels] + folders + wheels
     forget(shadowed)
     keep_compiled()
+    adapt_preloaded()
+    if venv:
+        follow_version(venv, packages)
+        use_wheels(packages)
 
     for statement in statements:
         exec(statement, {})

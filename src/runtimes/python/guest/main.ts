@@ -6,21 +6,28 @@ import createPyodideModule from 'pyodide/pyodide.asm.mjs';
 import { info } from 'pyodide/pyodide-lock.json';
 import { type Bytes, utf8 } from '../../../core/bytes';
 import { messageOf } from '../../../core/failure';
+import type { Gap } from '../../gaps';
 import { connect, serve } from '../../sandbox/guest';
 import type { Assets, Guest, Job, Services } from '../protocol';
+import adapters from './adapters.py?raw';
 import bridge from './bridge.py?raw';
 import children from './children.py?raw';
 import command from './command.py?raw';
 import compiled from './compiled.py?raw';
 import environment from './environment.py?raw';
+import gaps from './gaps.py?raw';
 import { mountHost } from './mount';
 import { openOutput } from './output';
 import platform from './platform.py?raw';
 import preload from './preload.py?raw';
 import run from './run.py?raw';
+import wheelImports from './wheels.py?raw';
 
 const HOME = 'https://pyodide.invalid/';
-const SOURCES = { __init__: '', bridge, children, command, compiled, environment, platform, preload, run };
+const SOURCES = {
+  ...{ __init__: '', adapters, bridge, children, command, compiled, environment },
+  ...{ gaps, platform, preload, run, wheels: wheelImports },
+};
 
 const host = connect<Services>();
 let pyodide: PyodideAPI;
@@ -86,6 +93,14 @@ function start({ stdin, ...job }: Job): number {
       const ended = host.call.spawn(JSON.parse(child), bytesOf(input));
       files.refresh();
       return ended;
+    },
+    gap: (kind: Gap['kind'], text: string) => host.post.gap({ kind, text }),
+    derive_key: (hash: string, password: PyBuffer, salt: PyBuffer, iterations: number, size: number) =>
+      host.call.deriveKey(bytesOf(password), { hash, salt: bytesOf(salt), iterations }, size),
+    compiled_modules: host.call.compiledModules,
+    wheel_for(folder: string, module: string) {
+      output.flush();
+      return host.call.wheelFor(folder, module);
     },
     load_compiled: (key: string) => host.call.loadCompiled(key) ?? undefined,
     keep_compiled: (key: string, code: PyBuffer) => host.post.keepCompiled(key, bytesOf(code)),

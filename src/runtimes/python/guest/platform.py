@@ -16,12 +16,7 @@ import threading
 import time
 import warnings
 
-from . import bridge, children
-
-ADVICE = "To run this on the user's machine, call ask_to_run."
-
-# What the program asked for in vain. It may have swallowed the error.
-refused = set()
+from . import bridge, children, gaps
 
 
 class NoSelector(selectors._BaseSelectorImpl):
@@ -54,7 +49,10 @@ class EventLoop(asyncio.SelectorEventLoop):
 
 
 def pbkdf2_hmac(hash_name, password, salt, iterations, dklen=None):
-    """Pyodide's hashlib is built without OpenSSL, which provides this."""
+    """Pyodide's hashlib is built without OpenSSL, which provides this. Django hashes each password a million times."""
+    if hash_name in ("sha1", "sha256", "sha384", "sha512") and iterations > 0:
+        size = dklen or hashlib.new(hash_name).digest_size
+        return bridge.host.derive_key(f"SHA-{hash_name[3:]}", bytes(password), bytes(salt), iterations, size).to_bytes()
     keyed = hmac.new(password, digestmod=hash_name)
     key = b""
     while len(key) < (dklen or keyed.digest_size):
@@ -68,11 +66,10 @@ def pbkdf2_hmac(hash_name, password, salt, iterations, dklen=None):
     return key[:dklen]
 
 
-def lacking(what, kind=lambda text: OSError(errno.ENOTSUP, text), is_noted=True):
+def lacking(what, kind=lambda text: OSError(errno.ENOTSUP, text)):
     def refuse(*args, **kwargs):
-        if is_noted:
-            refused.add(what)
-        raise kind(f"Python in a browser tab has no {what}. {ADVICE}")
+        text = f"Python in a browser tab has no {what}"
+        raise gaps.refusal(kind(text), text)
 
     return refuse
 
@@ -99,8 +96,9 @@ def adapt():
     subprocess.Popen, subprocess.run = children.Popen, children.run
     os.system, shutil.which = children.system, children.which
     threading._start_joinable_thread = lacking("threads", RuntimeError)
+    os.fork = lacking("fork")
     socket.socket.connect = socket.socket.connect_ex = lacking("network")
-    socket.socket.bind = lacking("network", is_noted=False)  # urllib3 tries it as it is imported.
+    socket.socket.bind = lacking("network")
 
     sys.stdin = sys.__stdin__ = io.open(0, encoding="utf-8", errors="surrogateescape", newline="\n", closefd=False)
     sys.stdout = sys.__stdout__ = io.open(1, "w", 1, "utf-8", "surrogateescape", closefd=False)

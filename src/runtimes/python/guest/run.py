@@ -8,7 +8,7 @@ import os
 import sys
 import traceback
 
-from . import bridge, command, platform
+from . import bridge, command, gaps, platform
 
 
 def main(job, host):
@@ -33,8 +33,6 @@ def main(job, host):
         report(error)
         code = 1
     shut_down()
-    for what in sorted(platform.refused) if code == 0 else []:
-        os.write(2, f"python: the program was refused {what} and went on, so its result may be wrong. {platform.ADVICE}\n".encode())
     return code
 
 
@@ -46,6 +44,7 @@ def exit_code(value):
 
 
 def report(error):
+    gaps.examine(error)
     frames = error.__traceback__
     while frames and is_ours(frames.tb_frame.f_code.co_filename):
         frames = frames.tb_next

@@ -1,5 +1,6 @@
 // node:async_hooks. A browser cannot follow an `await`, so a store lasts until the promise of its `run` settles.
-import { type AnyFunction, refuse } from '../errors';
+import type { AnyFunction } from '../errors';
+import { refuse } from '../refusals';
 
 type Context = ReadonlyMap<object, unknown>;
 

@@ -1,8 +1,9 @@
 // node:crypto: hashes, key derivation and randomness. Ciphers and key pairs are offered through Web Crypto only.
 
-import { type AnyFunction, coded, refuse, refusing } from '../errors';
+import { type AnyFunction, coded } from '../errors';
 import { hashes } from '../lazy';
 import { complete } from '../loop';
+import { refuse, refusing } from '../refusals';
 import { Buffer, bufferOn, inEncoding, toBuffer } from './buffer';
 import { Transform } from './stream';
 

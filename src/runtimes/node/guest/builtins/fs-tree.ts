@@ -2,8 +2,10 @@
 
 import type { Stat } from '../../../../core/files';
 import { errnoError } from '../../../sandbox/errno';
-import { coded, refusing } from '../errors';
+import { coded } from '../errors';
+import { host } from '../host';
 import { picomatch } from '../lazy';
+import { refusing } from '../refusals';
 import { constants, Dirent, nameOf, onPath, onPaths, optionsOf, Stats } from './fs-entries';
 import { disk } from './open-files';
 import { path } from './path';
@@ -134,7 +136,7 @@ export const treeFunctions = {
   rmdir: (name: unknown, options?: unknown) =>
     onPath('rmdir', name, (full) => disk.removeFolder(full, Boolean(optionsOf(options).recursive))),
   rename: (from: unknown, to: unknown) => onPaths('rename', from, to, disk.rename),
-  realpath: (name: unknown) => onPath('lstat', name, (full) => existing(full) && full),
+  realpath: (name: unknown) => onPath('lstat', name, (full) => existing(full) && host.call.realPath(full)),
   readlink: (name: unknown) =>
     onPath('readlink', name, (full) => {
       existing(full);

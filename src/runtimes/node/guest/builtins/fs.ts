@@ -1,6 +1,7 @@
 // node:fs and node:fs/promises, with the callback, promise and stream forms made from the synchronous functions.
-import { type AnyFunction, checkFunction, refusing } from '../errors';
+import { type AnyFunction, checkFunction } from '../errors';
 import { complete } from '../loop';
+import { refusing } from '../refusals';
 import { boundToContext } from './async-hooks';
 import { Buffer } from './buffer';
 import { contentFunctions as content } from './fs-content';

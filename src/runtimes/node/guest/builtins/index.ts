@@ -1,9 +1,11 @@
 // Node's built-in modules, by name.
 import punycode from '@jspm/core/nodelibs/punycode';
 import { StringDecoder } from 'string_decoder/lib/string_decoder.js';
+import { networkModules } from '../network/modules';
 import { assert, strict } from './assert';
 import { asyncHooks } from './async-hooks';
 import { buffer } from './buffer';
+import { childProcess } from './child-process';
 import { console } from './console';
 import { crypto } from './crypto';
 import { events } from './events';
@@ -25,6 +27,8 @@ export const builtins: Record<string, unknown> = {
   ...Object.fromEntries(Object.entries(systemModules).map(([name, make]) => [name, make()])),
   ...{ assert, buffer, console, crypto, events, fs, path, process, punycode, querystring },
   ...{ readline, stream, timers, url, util, vm, zlib },
+  ...networkModules,
+  child_process: childProcess,
   'assert/strict': strict,
   async_hooks: asyncHooks,
   constants: { ...constants, ...os.constants.errno, ...os.constants.signals },

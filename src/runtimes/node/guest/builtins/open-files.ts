@@ -5,8 +5,10 @@ import { ERRNO, type ErrnoCode, errnoError } from '../../../sandbox/errno';
 import type { FileService } from '../../../sandbox/file-service';
 import type { Blocking } from '../../../sandbox/guest';
 import { forwarding } from '../../../sandbox/protocol';
+import { isSettled } from '../../job';
 import { host } from '../host';
 import { addTimer, now } from '../loop';
+import { forgetPackages } from '../recall';
 
 const MOST_FILE_BYTES = 512 * MB;
 const FLUSH_MS = 250;
@@ -64,6 +66,7 @@ export const disk = forwarding<Blocking<FileService>>((name, args) => {
   const result = Reflect.get(host.call, name)(...args);
   if (name === 'stat' || name === 'read' || name === 'list') return result;
   appended = undefined;
+  if (args.some((one) => typeof one === 'string' && isSettled(one))) forgetPackages();
   const open = openContent(args[0] as string);
   if (open && name === 'write') Object.assign(open, new Content(open.path, (args[1] as Bytes).slice()));
   else if (open) open.path = name === 'rename' ? (args[1] as string) : undefined;

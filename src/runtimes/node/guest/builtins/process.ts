@@ -2,9 +2,10 @@
 import EventEmitter from 'events/events.js';
 import { errnoError } from '../../../sandbox/errno';
 import { NODE_PATH, NODE_VERSION, type Surroundings } from '../../job';
-import { refuse, unsupported, wrongType } from '../errors';
+import { coded, wrongType } from '../errors';
 import { host } from '../host';
 import { complete, nextTick, now } from '../loop';
+import { refuse } from '../refusals';
 import { toBytes } from './buffer';
 import { contentFunctions } from './fs-content';
 import { onPath } from './fs-entries';
@@ -92,7 +93,7 @@ export const process = Object.assign(new EventEmitter(), {
   },
   abort: (): never => process.exit(134),
   kill(pid: number, signal: keyof typeof SIGNALS | 0 = 'SIGTERM'): boolean {
-    if (pid !== process.pid) refuse('process.kill', 'a browser tab has no other processes');
+    if (pid !== process.pid) refuse('process.kill', 'a child is ended only by its own kill');
     if (signal && !process.listenerCount(signal)) process.exit(128 + SIGNALS[signal]);
     if (signal) complete(() => process.emit(signal, signal));
     return true;
@@ -106,8 +107,11 @@ export const process = Object.assign(new EventEmitter(), {
     });
   },
   binding(name: string): never {
-    throw unsupported(`process.binding('${name}')`, "Node's native code is not here");
+    // Packages try it and do without, so it is not recorded as a refusal.
+    throw coded('ERR_NOT_IN_BROWSER', `process.binding('${name}') cannot work in a browser tab.`);
   },
+  // Packages read this to choose an addon, and without it they would run ldd.
+  report: { getReport: () => ({ header: { glibcVersionRuntime: '2.36' }, sharedObjects: [] }) },
   setSourceMapsEnabled() {},
 });
 

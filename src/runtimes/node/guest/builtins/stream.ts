@@ -1,10 +1,10 @@
 // node:stream and its parts: Node's own code from `readable-stream`, on this runtime's ticks.
 import shim from 'process/browser.js';
-import stream, { Readable, Transform, Writable } from 'readable-stream/lib/ours/browser.js';
+import stream, { Duplex, Readable, Stream, Transform, Writable } from 'readable-stream/lib/ours/browser.js';
 import { nextTick } from '../loop';
 import { Buffer, toBuffer } from './buffer';
 
-export { Readable, stream, Transform, Writable };
+export { Duplex, Readable, Stream, stream, Transform, Writable };
 
 shim.nextTick = nextTick;
 
@@ -13,20 +13,22 @@ async function* chunksOf(source: ReadableStream) {
   for (let next = await reader.read(); !next.done; next = await reader.read()) yield next.value;
 }
 
+export function webStreamOf(source: Readable): ReadableStream {
+  const chunks = source[Symbol.asyncIterator]();
+  return new ReadableStream({
+    async pull(controller) {
+      const { done, value } = await chunks.next();
+      if (done) controller.close();
+      else controller.enqueue(value);
+    },
+    cancel: () => void source.destroy(),
+  });
+}
+
 Object.assign(Readable, {
   fromWeb: (source: ReadableStream, options?: object) =>
     Readable.from(chunksOf(source), { objectMode: false, ...options }),
-  toWeb(source: Readable) {
-    const chunks = source[Symbol.asyncIterator]();
-    return new ReadableStream({
-      async pull(controller) {
-        const { done, value } = await chunks.next();
-        if (done) controller.close();
-        else controller.enqueue(value);
-      },
-      cancel: () => void source.destroy(),
-    });
-  },
+  toWeb: webStreamOf,
 });
 
 async function buffer(source: AsyncIterable<unknown>): Promise<Buffer> {

@@ -1,7 +1,8 @@
 // node:zlib, on fflate.
 import { decompressSync, deflateSync, gunzipSync, gzipSync, inflateSync, unzlibSync, zlibSync } from 'fflate/browser';
-import { type AnyFunction, coded, refusing } from '../errors';
+import { type AnyFunction, coded } from '../errors';
 import { complete } from '../loop';
+import { refusing } from '../refusals';
 import { Buffer, bufferOn, toBuffer } from './buffer';
 import { Transform } from './stream';
 

@@ -2,7 +2,9 @@
 
 import type { Imported, ModuleSyntax } from '../../parser/esm-syntax';
 import { DEFAULT_EXPORT } from '../../parser/names';
+import { builtinId } from '../builtins';
 import { coded, isObject } from '../errors';
+import { refusal } from '../refusals';
 import { evaluate } from '../stack';
 import { isInstalled, rules } from './rules';
 
@@ -117,6 +119,8 @@ export class EsModule implements Loaded {
     /** Variables that its code sees, unless it declares its own. */
     readonly locals: Record<string, unknown>,
     readonly load: (specifier: string) => Loaded,
+    /** Goes around the part of its run that does not wait. */
+    readonly around: <T>(run: () => T) => T,
   ) {
     const names = [...syntax.exports.values()].filter((one) => typeof one === 'string');
     this.#exported = new Map([...new Set(names)].map((name, index) => [name, index]));
@@ -174,9 +178,8 @@ export class EsModule implements Loaded {
     };
     this.#state = 'running';
     try {
-      const pending = after(this.#runHoisted(), () =>
-        after(this.#runDependencies(), () => this.#instantiate().start()),
-      );
+      const runOwn = () => after(this.#runDependencies(), () => this.#instantiate().start());
+      const pending = this.around(() => after(this.#runHoisted(), runOwn));
       if (!pending) return void finish();
       const waiting = pending.then(finish, fail);
       this.#state = { waiting };
@@ -277,6 +280,8 @@ export class EsModule implements Loaded {
   }
 
   #missing({ from, name }: Imported): Error {
+    // A published package does not misspell what it takes from Node.
+    if (builtinId(from) && isInstalled(this.file)) return refusal(`${name} of ${from}`, "Lathe's Node lacks it");
     return coded(
       'ERR_MISSING_EXPORT',
       `The requested module '${from}' does not provide an export named '${name}' (imported by ${this.file})`,

@@ -5,7 +5,8 @@ import { builtinId, builtins } from '../builtins';
 import { Buffer } from '../builtins/buffer';
 import { path, place } from '../builtins/path';
 import { fileURLToPath, pathToFileURL } from '../builtins/url';
-import { type AnyFunction, coded, refusing, unsupported, wrongType } from '../errors';
+import { type AnyFunction, coded, wrongType } from '../errors';
+import { loadingPackage, refusal, refusing } from '../refusals';
 import { evaluate } from '../stack';
 import { EsModule, type Loaded, loadedFrom } from './esm';
 import { checkImport } from './interop';
@@ -87,6 +88,9 @@ export function requireFor(module: Module) {
 const notAFile = (id: string): unknown =>
   id.startsWith(PROVIDED) ? rules.provided(id.slice(PROVIDED.length)) : builtins[builtinId(id)?.slice(5) ?? ''];
 
+const asPackage = <T>(id: string, load: () => T): T =>
+  isInstalled(id) && id !== main.id ? loadingPackage(load) : load();
+
 export function requireId(id: string, parent?: Module): unknown {
   const known = notAFile(id) ?? Module._cache[id];
   if (known) return known instanceof Module ? known.exports : known;
@@ -95,7 +99,7 @@ export function requireId(id: string, parent?: Module): unknown {
   Module._cache[id] = module;
   parent?.children?.push(module);
   try {
-    (Module._extensions[path.extname(id)] ?? runFile)(module, id);
+    asPackage(id, () => (Module._extensions[path.extname(id)] ?? runFile)(module, id));
   } catch (error) {
     delete Module._cache[id];
     throw error;
@@ -135,7 +139,7 @@ function compileAnew(id: string) {
     );
   }
   const [file = '', query = ''] = id.split(/\?(?=[^/]*$)/);
-  if (file.endsWith('.node')) throw unsupported(`The native addon ${file}`, 'a browser runs no native code');
+  if (file.endsWith('.node')) throw refusal(`The native addon ${file}`, 'it is machine code');
   const asset = rules.assetSource(file, query);
   if (asset !== undefined) return compileCommonJs(file, asset);
   const text = readText(file);
@@ -182,12 +186,13 @@ export function compileSource(file: string, text: string, format: Format) {
     ...sharedLocals(file),
     [IMPORT_META]: metaOf(file),
   };
-  return new EsModule(file, syntax, locals, (specifier) => {
+  const loadImport = (specifier: string) => {
     const module = load(specifier, file);
     const isPlain = isOwn && !hasBundlerRules(file) && !rules.mockOf(specifier, file, 'import');
     if (isPlain && !(module instanceof EsModule)) checkImport(syntax, specifier, file);
     return module;
-  });
+  };
+  return new EsModule(file, syntax, locals, loadImport, (run) => asPackage(file, run));
 }
 
 function checkIsScript(file: string, code: string): void {
@@ -240,7 +245,7 @@ export function sharedLocals(file: string): Record<string, unknown> {
 function compileCommonJs(file: string, code: string): (module: Module) => void {
   const shared = sharedLocals(file);
   const start = `(function(${Object.keys(shared)}){return function(exports,require,module,__filename,__dirname){`;
-  const make = evaluate(start, withDynamicImports(code), '\n}})', file) as (...locals: unknown[]) => AnyFunction;
+  const make = evaluate(start, withDynamicImports(code, file), '\n}})', file) as (...locals: unknown[]) => AnyFunction;
   return (module) => void make(...Object.values(shared)).apply(module.exports, Object.values(commonJsLocals(module)));
 }
 

@@ -1,25 +1,43 @@
 // What the loader knows of the tree: which files exist, and what each package.json and tsconfig.json says.
 import { parse as parseWithComments } from 'jsonc-parser';
-import type { Stat } from '../../../../core/files';
+import type { Listed, Stat } from '../../../../core/files';
+import { isSettled } from '../../job';
 import { disk } from '../builtins/open-files';
 import { path } from '../builtins/path';
 import { coded } from '../errors';
+import { packageCaches, recall, recallJson } from '../recall';
 import { isInstalled } from './rules';
 
 export type Manifest = { name?: string; type?: string; main?: string; module?: string } & Record<string, unknown>;
 
-const kinds = new Map<string, Stat['kind'] | undefined>();
+const kinds = new Map<string, Stat['kind']>();
+
+const entriesIn = remembered((folder) => {
+  const listed = recallJson<Listed[]>('list', folder);
+  return new Map(listed.map(({ name, kind }) => [name, kind]));
+});
 
 /** A program may write a module and then load it, so absence is remembered only among installed packages. */
 export function kindOf(file: string): Stat['kind'] | undefined {
-  if (kinds.has(file)) return kinds.get(file);
-  const kind = disk.stat(file)?.kind;
-  if (kind || (isInstalled(`${file}/`) && file.startsWith('/project/'))) kinds.set(file, kind);
+  const cut = file.lastIndexOf('/');
+  const folder = file.slice(0, cut);
+  if (isSettled(folder) && isSettled(file))
+    return kindOf(folder) === 'folder' ? entriesIn(folder).get(file.slice(cut + 1)) : undefined;
+  const kind = kinds.get(file) ?? disk.stat(file)?.kind;
+  if (kind) kinds.set(file, kind);
   return kind;
 }
 
+const realFolderOf = remembered((folder) => recallJson<string>('realPath', folder));
+
+/** As in Node, a module is known by where it really is, and not by the link that led to it. */
+export function realPathOf(file: string): string {
+  const [, folder = '', rest] = /^(.*\/node_modules\/(?:@[^/]+\/)?[^/]+)(.*)$/.exec(file) ?? [];
+  return isSettled(folder) ? realFolderOf(folder) + rest : file;
+}
+
 export function readText(file: string): string {
-  const bytes = disk.read(file);
+  const bytes = isSettled(file) ? recall('read', file) : disk.read(file);
   const encoding = bytes[0] === 0xff ? 'utf-16le' : bytes[0] === 0xfe ? 'utf-16be' : 'utf-8';
   return new TextDecoder(encoding).decode(bytes);
 }
@@ -30,6 +48,7 @@ export const upFrom = (folder: string): string[] =>
 
 function remembered<T>(find: (folder: string) => T): (folder: string) => T {
   const known = new Map<string, T>();
+  packageCaches.push(known);
   return (folder) => {
     if (!known.has(folder)) known.set(folder, find(folder));
     return known.get(folder) as T;

@@ -5,7 +5,8 @@ import { path } from '../builtins/path';
 import { process } from '../builtins/process';
 import { fileURLToPath } from '../builtins/url';
 import { coded } from '../errors';
-import { compilerOptionsIn, kindOf, type Manifest, manifestIn, scopeOf, upFrom } from './packages';
+import { host } from '../host';
+import { compilerOptionsIn, kindOf, type Manifest, manifestIn, realPathOf, scopeOf, upFrom } from './packages';
 import { hasBundlerRules, isInstalled, rules } from './rules';
 
 export type How = 'import' | 'require';
@@ -133,9 +134,9 @@ export function resolve(specifier: string, importer: string, how: How): string {
   if (specifier.startsWith('data:')) return specifier;
   const [, name = '', query = ''] = how === 'import' ? (/^([^?]*)(.*)$/s.exec(specifier) ?? []) : ['', specifier];
   const found = first([...rules.aliases(name), name], (one) => find(one, importer, how));
-  if (found) return found + query;
+  if (found) return realPathOf(found) + query;
   const decoded = how === 'import' && /%[\da-f]{2}/i.test(name) && find(decodeURI(name), importer, how);
-  if (decoded) return decoded + query;
+  if (decoded) return realPathOf(decoded) + query;
   throw notFound(specifier, importer, how);
 }
 
@@ -156,15 +157,13 @@ function extensionHint(specifier: string, importer: string): string {
   return meant ? `\nAn import needs the whole file name, as in ${path.basename(meant)}.` : '';
 }
 
+/** A package that the project declares but that cannot be found is no fault of its code. */
 function whyMissing(name: string, importer: string): string {
   const folders = upFrom(path.dirname(importer));
-  if (folders.some((folder) => kindOf(`${folder}/node_modules/${name}`))) return '';
+  if (isInstalled(importer) || folders.some((folder) => kindOf(path.join(folder, 'node_modules', name)))) return '';
   const declared = folders.map(manifestIn).flatMap((one) => [one?.dependencies, one?.devDependencies]);
-  const version = declared.map((all) => (all as Record<string, string> | undefined)?.[name]).find(Boolean);
-  const isLinked =
-    /^(workspace|link|file|portal):/.test(version ?? '') ||
-    folders.some((folder) => kindOf(`${folder}/node_modules/.pnpm`) || (version && manifestIn(folder)?.workspaces));
-  return isLinked
-    ? `\n${name} may be a linked package (pnpm or a workspace), and the browser cannot see links. Use ask_to_run.`
-    : `\n${name} is not in node_modules, and npm install cannot work here. Use ask_to_run to install it.`;
+  if (!declared.some((all) => Object.hasOwn(Object(all), name))) return `\n${name} is not in package.json.`;
+  const text = `${name} is not installed, or is behind a link that the browser cannot see`;
+  host.post.gap({ kind: 'refusal', text });
+  return `\n${text}.`;
 }

@@ -2,14 +2,15 @@
 import { originalPositionFor, TraceMap } from '@jridgewell/trace-mapping';
 import type { Transform } from 'sucrase';
 import { forwarding } from '../../../sandbox/protocol';
-import type { Transpiled } from '../../job';
+import { isSettled, type Transpiled } from '../../job';
 import type { ModuleSyntax } from '../../parser/esm-syntax';
 import type { Parsers } from '../../parser/main';
 import { DYNAMIC_IMPORT } from '../../parser/names';
 import { path } from '../builtins/path';
 import { host, watcher } from '../host';
+import { recall, recallJson } from '../recall';
 import { origins } from '../stack';
-import { compilerOptionsIn } from './packages';
+import { compilerOptionsIn, kindOf } from './packages';
 import { isInstalled, isTypeScript, rules } from './rules';
 
 export const parser = forwarding<Parsers>((name, [source, options]) =>
@@ -100,9 +101,16 @@ export function toCommonJs(file: string, code: string): string {
   }
 }
 
+/** Whether the executor has this very code, and so may have parsed it in an earlier run. */
+const isAsInstalled = (file: string, code: string) =>
+  isSettled(file) && kindOf(file) === 'file' && code === new TextDecoder().decode(recall('read', file));
+
 export function readModule(file: string, code: string, hoists: boolean): ModuleSyntax {
   try {
-    const { imports, exports, reassigned, ...rest } = parser.readModule(code, hoists);
+    const syntax = isAsInstalled(file, code)
+      ? recallJson<ReturnType<Parsers['readModule']>>('readModule', file)
+      : parser.readModule(code, hoists);
+    const { imports, exports, reassigned, ...rest } = syntax;
     return { ...rest, imports: new Map(imports), exports: new Map(exports), reassigned: new Set(reassigned) };
   } catch (error) {
     throw syntaxErrorIn(file, error);
@@ -110,10 +118,11 @@ export function readModule(file: string, code: string, hoists: boolean): ModuleS
 }
 
 /** Leads the `import()` calls of a script to the loader. */
-export function withDynamicImports(code: string): string {
+export function withDynamicImports(code: string, file = ''): string {
   if (!/\bimport\s*\(/.test(code)) return code;
   let [result, at] = ['', 0];
-  for (const start of parser.dynamicImports(code)) {
+  const starts = isAsInstalled(file, code) ? recallJson<number[]>('dynamicImports', file) : parser.dynamicImports(code);
+  for (const start of starts) {
     result += code.slice(at, start) + DYNAMIC_IMPORT;
     at = start + DYNAMIC_IMPORT.length;
   }

@@ -4,10 +4,11 @@ import { parse as parseYaml } from 'yaml';
 import type { Plan, Runner } from '../../job';
 import { path, place } from '../builtins/path';
 import { process } from '../builtins/process';
-import { isObject, unsupported } from '../errors';
+import { isObject } from '../errors';
 import { importFrom } from '../modules/loader';
 import { kindOf, manifestIn, readText, scopeOf, upFrom } from '../modules/packages';
 import { rules } from '../modules/rules';
+import { refusal } from '../refusals';
 
 type Config = Record<string, unknown>;
 
@@ -80,7 +81,7 @@ export async function readPlan(runner: Runner, given: string | undefined): Promi
   const root = runner === 'jest' ? (file ? path.dirname(file) : (scope?.folder ?? place.cwd)) : place.cwd;
   const own = runner === 'vitest' ? fields(config.test) : config;
   for (const key of ['projects', 'workspace', 'globalSetup']) {
-    if (own[key]) throw unsupported(`The setting "${key}"`, 'the stand-in runs one project, a file at a time');
+    if (own[key]) throw refusal(`The setting "${key}"`, 'the stand-in runs one project, a file at a time');
   }
   const resets = {
     clearMocks: 'clearAllMocks',

@@ -2,11 +2,13 @@
 import type { Plan } from '../../job';
 import { path } from '../builtins/path';
 import { process } from '../builtins/process';
-import { isObject, unsupported } from '../errors';
+import { isObject } from '../errors';
 import { setGlobals } from '../globals';
 import { importFrom } from '../modules/loader';
 import { kindOf, readText } from '../modules/packages';
+import { resolve } from '../modules/resolve';
 import { rules } from '../modules/rules';
+import { refusal } from '../refusals';
 
 function aliasesOf({ aliases }: Plan, specifier: string): string[] {
   return aliases.flatMap(({ find, to, whole }) => {
@@ -27,7 +29,7 @@ function assetSource(file: string, query: string): string | undefined {
   const exporting = (value: string) => `module.exports = ${JSON.stringify(value)}`;
   if (query === 'raw') return exporting(readText(file));
   if (query === 'url' || /\.(svg|png|jpe?g|gif|webp|avif|ico|woff2?|mp[34])$/.test(file)) return exporting(file);
-  if (/\.(vue|svelte|astro)$/.test(file)) throw unsupported(`Importing ${file}`, 'the stand-in runs no plugins');
+  if (/\.(vue|svelte|astro)$/.test(file)) throw refusal(`Importing ${file}`, 'the stand-in runs no plugins');
   if (!/\.(s?css|sass|less)$/.test(file)) return undefined;
   return 'module.exports = new Proxy({}, { get: (_, name) => (/^(__esModule|then)$/.test(String(name)) ? undefined : name) })';
 }
@@ -56,7 +58,7 @@ export async function setUpEnvironment(plan: Plan, file: string): Promise<void> 
   const kind = named.replace(/^(jest|vitest)-environment-/, '');
   if (kind === 'node') return;
   if (kind !== 'jsdom' && kind !== 'happy-dom')
-    throw unsupported(`The test environment ${named}`, 'only node, jsdom and happy-dom do');
+    throw refusal(`The test environment ${named}`, 'only node, jsdom and happy-dom do');
   const { JSDOM, Window } = (await importFrom(kind, file)) as Record<
     string,
     new (
@@ -84,6 +86,7 @@ export async function importSetup({ root }: Plan, name: string): Promise<Record<
   const isPackage =
     !/^[./]/.test(name) &&
     !['', '.js', '.ts', '.cjs', '.mjs'].some((ending) => kindOf(path.resolve(root, name + ending)));
-  const exported = await importFrom(isPackage ? name : path.resolve(root, name), from);
+  // The runners look for a file as `require` does, so its extension may be left out.
+  const exported = await importFrom(isPackage ? name : resolve(path.resolve(root, name), from, 'require'), from);
   return isObject(exported.default) ? { ...exported.default, ...exported } : exported;
 }

@@ -3,8 +3,9 @@ import type { Job } from '../../job';
 import { assertions } from '../builtins/assert';
 import { process } from '../builtins/process';
 import { setTimeout } from '../builtins/timers';
-import { type AnyFunction, refusing } from '../errors';
+import type { AnyFunction } from '../errors';
 import { main } from '../modules/loader';
+import { refusing } from '../refusals';
 import { supervisor } from '../start';
 import { waitFor } from './clock';
 import { mockTracker } from './node-mock';
@@ -155,6 +156,6 @@ export function nodeTest(given: Job['tests']) {
   return Object.assign(test, {
     ...hooksOn(() => current),
     ...{ test, it: test, suite, describe: suite, mock: mockTracker() },
-    ...refusing('test', 'a browser tab cannot start child processes', 'run'),
+    ...refusing('test', 'only the command node --test runs test files', 'run'),
   });
 }

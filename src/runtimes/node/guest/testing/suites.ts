@@ -2,9 +2,10 @@
 import type { TestResult } from '../../job';
 import { process } from '../builtins/process';
 import { clearTimeout, setTimeout } from '../builtins/timers';
-import { type AnyFunction, refusals } from '../errors';
+import type { AnyFunction } from '../errors';
 import { host, watcher } from '../host';
 import { now, runTask } from '../loop';
+import { refusals } from '../refusals';
 import { supervisor } from '../start';
 import { type Call, callTest, describeFailure } from './outcomes';
 
