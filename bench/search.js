@@ -17,7 +17,8 @@ const SEARCHES = [
   { name: 'a literal', pattern: 'settleInvoice', target: 0.5 },
   { name: 'a regular expression', pattern: 'function\\s+\\w*Invoice\\d', target: 0.5 },
   { name: 'a pattern that ignores case', pattern: '(?i)\\w+INVOICE\\d', target: 0.5 },
-  { name: 'a pattern with no literal part', pattern: '[a-z]{6}[A-Z][a-z]{6}\\d\\(' },
+  { name: 'a pattern with no literal part', pattern: '[a-z]{6}[A-Z][a-z]{6}\\d\\(', target: 2 },
+  { name: 'the same with open repeats', pattern: '[a-z]+[A-Z]\\w+\\d[(;]', target: 2 },
 ];
 
 /** Seeded code with some thousands of different names. One file in a hundred holds what is searched for. */

@@ -10,7 +10,7 @@ export type Term =
   | { type: 'anchor'; value: string }
   | { type: 'reference'; source: string }
   | { type: 'group'; opening: string; branches: Term[][] }
-  | { type: 'repeat'; term: Term; least: number; source: string };
+  | { type: 'repeat'; term: Term; least: number; most: number; lazy: boolean };
 
 const CONTROLS: Record<string, string> = { n: '\n', r: '\r', t: '\t', f: '\f', v: '\v', a: '\x07', e: '\x1b', 0: '\0' };
 
@@ -51,9 +51,12 @@ export function parsePattern(pattern: string, flags: string): { term: Term; span
   function repeated(term: Term): Term {
     const found = take(/^(?:([*+?])|\{(?=,?\d)(\d*)(, ?\d*)?\})(\??)/);
     if (!found) return term;
-    const [, sign, least, most = '', lazy] = found;
-    const source = `${sign ?? `{${least || 0}${most.replace(' ', '')}}`}${lazy}`;
-    return repeated({ type: 'repeat', term, least: sign ? Number(sign === '+') : Number(least), source });
+    const [, sign, from, to, lazy] = found;
+    const least = sign ? Number(sign === '+') : Number(from);
+    const bound = sign ? (sign === '?' ? '1' : '') : (to?.slice(1).trim() ?? from);
+    const most = bound ? Number(bound) : Number.POSITIVE_INFINITY;
+    if (most < least) throw new SyntaxError(`the numbers in ${found[0]} are out of order`);
+    return repeated({ type: 'repeat', term, least, most, lazy: Boolean(lazy) });
   }
 
   function atom(active: string): Term {

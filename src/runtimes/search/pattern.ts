@@ -6,18 +6,23 @@ import { ANYTHING, type Need } from '../../workspace/cache/trigrams';
 import { escapeCharacter, type Member, parsePattern, type Term } from './pattern-parser';
 
 const LONGEST_PATTERN = 10_000;
+const MOST_COPIES = 64;
 
 export type PatternOptions = { literal?: boolean; ignoreCase?: boolean; wholeWord?: boolean; multiline?: boolean };
 
 /** `\w`, `\d` and `\b` know all scripts, as ripgrep's do. That is slow, so ASCII text has an expression of its own. */
-export type Pattern = {
-  ascii: RegExp;
-  unicode: RegExp;
-  need: Need /** A quick test that every file with a match passes. */;
-  gate: RegExp;
+type Expressions = { ascii: RegExp; unicode: RegExp };
+
+export type Pattern = Expressions & {
+  need: Need;
+  /** Quick tests that every file with a match passes. */
+  gates: Expressions[];
 };
 
-type Target = { ascii: boolean; spansLines: boolean; mixedCase: boolean };
+/** `copiesLeft` counts down as repeats are written out. */
+type Target = { ascii: boolean; spansLines: boolean; mixedCase: boolean; copiesLeft: number };
+
+type Repeat = Term & { type: 'repeat' };
 
 const WORD = '[\\p{Alphabetic}\\p{M}\\p{Nd}\\p{Pc}]';
 
@@ -29,19 +34,37 @@ export function compilePattern(pattern: string, options: PatternOptions = {}): P
   const source = options.literal ? toLf(pattern).replace(/[\\^$.*+?()[\]{}|]/g, '\\$&') : pattern;
   const { term, spansLines } = parsePattern(source, (options.ignoreCase ? 'i' : '') + (options.multiline ? 's' : ''));
   const folds = new Set(foldsIn(term));
-  const build = (ascii: boolean) => {
-    const body = sourceOf(term, { ascii, spansLines, mixedCase: folds.size > 1 });
+  const build = (whole: Term, ascii: boolean, wholeWord = false) => {
+    const body = sourceOf(whole, { ascii, spansLines, mixedCase: folds.size > 1, copiesLeft: MOST_COPIES });
     const word = ascii ? '\\w' : WORD;
     const flags = `gv${ascii ? 'm' : ''}${folds.has(false) ? '' : 'i'}`;
     try {
-      return new RegExp(options.wholeWord ? `(?<!${word})${body}(?!${word})` : body, flags);
+      return new RegExp(wholeWord ? `(?<!${word})${body}(?!${word})` : body, flags);
     } catch (error) {
       throw new SyntaxError(messageOf(error).split(': ').at(-1)?.toLowerCase());
     }
   };
   const need = needOf(term);
   const gate = new RegExp([...longestText(need)].map(escapeCharacter).join(''), folds.has(true) ? 'iv' : 'v');
-  return { ascii: build(true), unicode: build(false), need, gate };
+  const gates = [{ ascii: gate, unicode: gate }];
+  const trimmed = withShortestStart(term);
+  if (trimmed) gates.push({ ascii: build(trimmed, true), unicode: build(trimmed, false) });
+  return { ascii: build(term, true, options.wholeWord), unicode: build(term, false, options.wholeWord), need, gates };
+}
+
+const isSingle = ({ type }: Term) => type === 'class' || type === 'character';
+
+/** A text holds `\w+X` just when it holds `\wX`, which is found without reading each word again from each letter. */
+function withShortestStart(term: Term): Term | undefined {
+  if (term.type !== 'group') return undefined;
+  const isLoose = (first?: Term): first is Repeat =>
+    first?.type === 'repeat' && isSingle(first.term) && first.most > first.least;
+  if (!term.branches.some(([first]) => isLoose(first))) return undefined;
+  const branches = term.branches.map((terms) => {
+    const [first] = terms;
+    return isLoose(first) ? terms.with(0, { ...first, most: first.least }) : terms;
+  });
+  return { ...term, branches };
 }
 
 function foldsIn(term: Term): boolean[] {
@@ -67,8 +90,17 @@ function sourceOf(term: Term, target: Target): string {
     case 'group':
       return `${term.opening}${term.branches.map((terms) => terms.map((one) => sourceOf(one, target)).join('')).join('|')})`;
     case 'repeat':
-      return `(?:${sourceOf(term.term, target)})${term.source}`;
+      return repeatSource(term, target);
   }
+}
+
+/** V8 skips ahead only over what is written out: it finds `\d\d\d\d` ten times sooner than `\d{4}`. */
+function repeatSource({ term, least, most, lazy }: Repeat, target: Target): string {
+  const one = `(?:${sourceOf(term, target)})`;
+  const copies = isSingle(term) && least <= target.copiesLeft ? least : 0;
+  target.copiesLeft -= copies;
+  const rest = `${one}{${least - copies},${Number.isFinite(most) ? most - copies : ''}}${lazy ? '?' : ''}`;
+  return one.repeat(copies) + (copies && most === copies ? '' : rest);
 }
 
 function memberSource(member: Member, { ascii }: Target): string {

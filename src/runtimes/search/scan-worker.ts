@@ -7,11 +7,12 @@ import { bestLines, wordCounter } from './words';
 
 export const scanner = {
   /** The files that match. Only the first `room` matches come with their lines. */
-  grep(parcel: Parcel, { ascii, unicode, gate }: Omit<Pattern, 'need'>, context: number, room: number) {
+  grep(parcel: Parcel, pattern: Omit<Pattern, 'need'>, context: number, room: number) {
     const found = [];
     for (const { path, text, isAscii } of unpack(parcel)) {
-      if (!gate.test(text)) continue;
-      const { lines, count } = matchingLines(text, isAscii ? ascii : unicode, context, room);
+      const kind = isAscii ? 'ascii' : 'unicode';
+      if (pattern.gates.some((gate) => text.search(gate[kind]) < 0)) continue;
+      const { lines, count } = matchingLines(text, pattern[kind], context, room);
       if (count) found.push({ path, lines, count });
       room -= count;
     }
