@@ -69,6 +69,16 @@ test("a server's tools load on demand, ask before each call, and keep their swit
   expect(offered(person.model.requests.at(-1))).toContain('all_echo');
   expect(offered(person.model.requests.at(-1))).not.toContain('all_get-env');
   expect(person.sent).not.toContain(TOKEN);
+
+  await person.send([['all_echo', { message: 'for good' }]]);
+  await person.click('Always allow', person.allow);
+  await person.finish();
+  await person.click('Remove', await person.openSettings('MCP servers'));
+  await person.click('Remove server', settings);
+  await person.click('Close', settings);
+  await person.click('Close', await addServer(person, 'all', everything.url));
+  await person.send([['all_echo', { message: 'anew' }]]);
+  await person.sees('anew', person.allow);
 });
 
 test('a long call shows progress and is cancelled at the server; a restarted server is found again', async ({

@@ -38,9 +38,12 @@ test('the ten lines in the docs are a working plugin, trusted until they change'
   expect((await person.turn([shout]))[0]).toContain('no tool named shout');
   const settings = await person.openSettings('Plugins');
   await person.click('Read and allow…', settings);
-  await trust(person);
+  await trust(person, 'Always allow');
   await person.click('Close', settings);
   expect((await person.turn([shout]))[0]).toContain('Second');
+  await person.click(/^Revoke plugins/, await person.openSettings('Permissions'));
+  await person.click('Close', settings);
+  expect((await person.turn([shout]))[0]).toContain('no tool named shout');
 });
 
 test('an example is added through review, and works', async ({ person }) => {

@@ -5,12 +5,15 @@ import { sets } from '../executor';
 import { keptForApp } from '../kept';
 import { report } from '../notices';
 import { fromForm, type ServerForm } from './form';
+import { revokeGone } from './permissions';
 
 export type { McpServer, McpStatus };
 
 export const mcpApi = sets.mcp;
 
 export const useMcpServers = keptForApp<{ servers: McpServer[] }>('mcp', { servers: [] });
+
+useMcpServers.subscribe(({ servers }, before) => revokeGone(before.servers, servers).catch(report));
 
 /** By name, for the servers that are switched on. Empty until a folder is open. */
 export const useMcpStatus = create<{ statuses: Map<string, McpStatus> }>(() => ({ statuses: new Map() }));

@@ -110,6 +110,18 @@ test('trust holds across visits for the same code, and an edit to an import asks
   expect(status().kind).toBe('none');
 });
 
+test.each(['switchOff', 'revoke'])('after %s, no version of the code comes back until it is allowed', async (end) => {
+  const version = (number) => inTools({ 'a.js': plugin('a', `return "${number}"`) });
+  const { plugins, asked, names, change, dir } = await open(version(1));
+  await change(version(2));
+  await plugins[end](asked[1].rule.replace('plugins:', ''));
+  expect(names()).toEqual([]);
+  await change(version(1));
+  expect([names(), (await open({}, { dir })).names(), asked.length]).toEqual([[], [], 2]);
+  await plugins.reload();
+  expect([names(), (await open({}, { dir })).names(), asked.length]).toEqual([['a'], ['a'], 3]);
+});
+
 test('what runs is what was shown, even if the disk changes while the question is open', async () => {
   const dir = tempFolder(
     inTools({

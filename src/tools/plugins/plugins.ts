@@ -10,6 +10,9 @@ import { trustPermission } from './trust';
 /** Editors save in several steps, and often several files. */
 const QUIET_MS = 150;
 
+/** In place of a hash: a verdict on the folder's plugins, whatever their code. */
+const ANY_CODE = 'any';
+
 export class Plugins {
   #status: PluginsStatus = { kind: 'none' };
   #listener: (status: PluginsStatus) => void = () => {};
@@ -51,13 +54,19 @@ export class Plugins {
   /** Reads and loads them again, asking if they are not trusted. */
   reload = (): Promise<void> => this.#inTurn(() => this.#check(true));
 
-  switchOff = (): Promise<void> =>
-    this.#inTurn(async () => {
-      if (!this.#code) return;
-      this.#withdraw();
-      this.#show({ kind: 'off', plugins: listed(this.#code) });
-      await this.#verdicts.save(this.#code.hash, false);
-    });
+  /** Until the person allows them again, whatever becomes of their code. */
+  switchOff = (): Promise<void> => this.#inTurn(() => this.#switchOff());
+
+  /** Takes back the yes to one version of the code. */
+  revoke = (hash: string): Promise<void> =>
+    this.#inTurn(() => (hash === this.#code?.hash ? this.#switchOff() : this.#verdicts.forget(hash)));
+
+  async #switchOff(): Promise<void> {
+    if (!this.#code) return;
+    this.#withdraw();
+    this.#show({ kind: 'off', plugins: listed(this.#code) });
+    await Promise.all([this.#verdicts.forget(this.#code.hash), this.#verdicts.save(ANY_CODE, false)]);
+  }
 
   #concerns(path: Path): boolean {
     if (isWithin(path, PLUGIN_FOLDER) || isWithin(PLUGIN_FOLDER, path)) return true;
@@ -73,7 +82,7 @@ export class Plugins {
     this.#withdraw();
     if (!code) return this.#show({ kind: 'none' });
     const plugins = listed(code);
-    const verdict = await this.#verdicts.load(code.hash);
+    const verdict = (await this.#verdicts.load(ANY_CODE)) ?? (await this.#verdicts.load(code.hash));
     if (verdict === false && !wanted) return this.#show({ kind: 'off', plugins });
     if (!verdict) {
       const changed = verdict === undefined && (await this.#verdicts.loadAll()).length > 0;
@@ -82,7 +91,7 @@ export class Plugins {
     }
     this.#show({ kind: 'loading', plugins });
     // A yes that cannot be stored still holds for this visit.
-    if (!verdict) await this.#verdicts.save(code.hash, true).catch(() => {});
+    if (!verdict) await Promise.allSettled([this.#verdicts.forget(ANY_CODE), this.#verdicts.save(code.hash, true)]);
     const { install } = await import('./install');
     await install(code, plugins, registry, () => this.#listener(this.#status));
     this.#show({ kind: 'loaded', plugins: plugins.filter(({ tools, faults }) => tools.length || faults.length) });

@@ -5,13 +5,13 @@ import { Plugins } from './plugins';
 
 export function pluginsSet(executor: Executor) {
   const plugins = new Plugins(executor);
-  const { onStatus, reload, switchOff } = plugins;
+  const { onStatus, reload, switchOff, revoke } = plugins;
   const addExample = async (example: Example) => (await import('./examples')).proposeExample(executor, example);
   return {
     name: 'plugins',
     summary: "this folder's own tools",
     tools: [],
-    api: { onStatus, reload, switchOff, addExample },
+    api: { onStatus, reload, switchOff, revoke, addExample },
     ready: async () => plugins.ready(),
   } satisfies ToolSet;
 }
