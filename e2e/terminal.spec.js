@@ -117,3 +117,24 @@ test('a first visit that could not wait for its isolation tells the person how t
     slowHost.close();
   }
 });
+
+test('what the person always allows in their own terminal, the model must still ask for', async ({ person }) => {
+  await person.open({ '.env': 'TOKEN=made-up-4711\n' });
+  const panel = await person.openPanel('Terminal');
+  await person.sees('/project $', panel);
+  await person.page.keyboard.type('cp .env copy.txt; cat .env\n');
+  await person.click('Always allow', person.allow);
+  await person.click('Approve', person.review);
+  await person.sees('[Changes applied]', panel);
+  await person.send([shell('cat .env copy.txt'), ['get_terminal_output', { id: 'user-1' }]]);
+  expect((await person.finish({ allow: false }))[1]).toContain('TOKEN=[withheld');
+  expect(person.sent).not.toContain('made-up');
+  const settings = await person.openSettings('Permissions');
+  await person.sees('Reading .env, for your own commands only', settings);
+  await person.button('Not secret: copy.txt', settings).scrollIntoViewIfNeeded();
+  await person.findsItAccessible('permissions');
+  await person.click('Not secret: copy.txt', settings);
+  await person.click('Close', settings);
+  await person.send([shell('wc -l copy.txt')]);
+  expect((await person.finish({ allow: false }))[0]).toContain('1 copy.txt');
+});

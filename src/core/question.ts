@@ -18,6 +18,10 @@ export function ruledAnswer(rules: Rules, { rule }: Permission): boolean | undef
   return ruled && ruled !== 'ask' ? ruled === 'allow' : undefined;
 }
 
+/** What the person allows for good in their own terminal or panel is a rule apart, which allows the model nothing. */
+export const asOwn = (permission: Permission): Permission =>
+  permission.rule.startsWith('plugins:') ? permission : { ...permission, rule: `own:${permission.rule}` };
+
 export type Form = {
   title: string;
   explanation: string;

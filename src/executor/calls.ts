@@ -10,6 +10,7 @@ import type { ToolContext } from '../tools/tool';
 import type { Draft } from '../workspace/draft';
 import { withChanges } from '../workspace/overlay';
 import { beginWork } from '../workspace/workspace';
+import { checkRewrites, noting, recordShown } from './seen';
 
 /** What a card keeps of one output, in characters. */
 const MOST_KEPT = 1_000_000;
@@ -43,30 +44,39 @@ export class Calls {
   async run(callId: string, call: PreparedCall, options: RunOptions): Promise<CallOutcome> {
     const controller = new AbortController();
     this.#running.set(callId, controller);
+    const person: Person = {
+      allow: (permission) => this.host.allow(permission, callId),
+      fill: (form) => this.host.fill(form, callId),
+    };
+    const screen = (text: string) => this.draft.secrets.screen(text, person);
     try {
-      return await this.#attempt(callId, call, options, controller.signal);
+      return await this.#attempt(callId, call, options, controller.signal, person);
     } catch (error) {
       const { type, message, output } = toFailure(error);
-      const shown = output && cut(output, options.limit, { keepEnd: true }).text;
-      return { ok: false, failure: { type, message: cut(message, options.limit).text, output: shown } };
+      const shown = output && (await screen(cut(output, options.limit, { keepEnd: true }).text));
+      return { ok: false, failure: { type, message: await screen(cut(message, options.limit).text), output: shown } };
     } finally {
       this.#running.delete(callId);
     }
   }
 
-  async #attempt(callId: string, call: PreparedCall, options: RunOptions, signal: AbortSignal): Promise<CallOutcome> {
+  async #attempt(
+    callId: string,
+    call: PreparedCall,
+    options: RunOptions,
+    signal: AbortSignal,
+    person: Person,
+  ): Promise<CallOutcome> {
     const { workspace, registry } = this.executor;
-    const tool = registry.find(call.name)?.tool;
+    const { tool, spec } = registry.find(call.name) ?? {};
     if (!tool) throw new Failure('not_found', `The tool ${call.name} has been removed.`);
-    const person: Person = {
-      allow: (permission) => this.host.allow(permission, callId),
-      fill: (form) => this.host.fill(form, callId),
-    };
     const readOnly = options.readOnly ?? (call.effects.includes('change') ? undefined : `${call.name} may only read`);
     const work = beginWork(workspace, { draft: this.draft, readOnly, person });
     const sightings: Sighting[] = [];
+    const { files, use } = noting(work.files);
     const context: ToolContext = {
       ...work,
+      files,
       draft: this.draft,
       callId,
       signal,
@@ -84,7 +94,12 @@ export class Calls {
     const output = typeof returned === 'string' ? { text: returned } : returned;
     const proposal = await work.finish();
     const shown = cut(output.text, options.limit, output);
-    output.onCut?.(shown);
+    const told = await work.secrets.screen(shown.text, person);
+    if (told === shown.text) output.onCut?.(shown);
+    if (spec?.set !== 'files' && !sightings.length) {
+      await checkRewrites(proposal.changes, use, call.input, context);
+      await recordShown(use, told, context);
+    }
 
     const remarks = await this.#earlyRemarks(callId, outsideGit(proposal.changes), options.limit, signal);
     signal.throwIfAborted();
@@ -94,7 +109,7 @@ export class Calls {
     const whole = shown.truncated ? framed(output.text.slice(0, MOST_KEPT)) : undefined;
     return {
       ok: true,
-      text: framed(shown.text),
+      text: framed(told),
       whole,
       changed: output.changed,
       images: output.images,

@@ -22,8 +22,8 @@ export function createDeciding({ workspace, sets, landing, drafts }: Parts) {
     if (refused.length) {
       for (const set of sets) set.onRejected?.(refused, drafts.get(review.chatId ?? ''));
     }
-    for (const { path, movedFrom } of refused) {
-      if (movedFrom && rejected.has(path)) workspace.secrets.unfollow(path);
+    for (const { path, before, movedFrom } of refused) {
+      if ((movedFrom || !before) && rejected.has(path)) workspace.secrets.unfollow(path);
     }
     return resolution;
   }

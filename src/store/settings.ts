@@ -17,7 +17,7 @@ export const useSettings = keptForApp('general', {
 
 export const useRules = keptForFolder<{ rules: Rules }>('rules', { rules: {} });
 
-/** `patterns` are the person's own, as in .gitignore. `moved` are paths that a secret file was moved to. */
+/** `patterns` are the person's own, as in .gitignore. `moved` are paths that a secret file was moved or copied to. */
 export const useSecrets = keptForFolder<{ patterns: string[]; moved: Path[] }>('secrets', { patterns: [], moved: [] });
 
 export function setRule(key: string, rule: Rule | undefined): void {

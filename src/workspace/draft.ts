@@ -24,7 +24,7 @@ export class Draft {
     readonly person: Person = workspace.person,
   ) {
     this.files = new Overlay(workspace.disk);
-    this.secrets = new SecretAccess(workspace.secrets);
+    this.secrets = new SecretAccess(workspace.secrets, this.files);
   }
 
   get changes(): ChangeSet {

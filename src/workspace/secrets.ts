@@ -1,8 +1,12 @@
 // Which files are secret, and which of them the person has let the model read.
 import ignore from 'ignore';
+import { bytesOf } from '../core/bytes';
 import { Failure } from '../core/failure';
+import type { Reader } from '../core/files';
 import type { Path } from '../core/path';
 import type { Person } from '../core/question';
+import { decode } from '../core/text/encoding';
+import { valuesIn } from './secret-values';
 import { spellingKey } from './spellings';
 
 /** In the syntax of .gitignore, whatever the case. */
@@ -15,16 +19,20 @@ const USUAL_SECRETS = `
   .trim()
   .split(/\s+/);
 
+const LARGEST_LEARNT = 64 * 1024;
+
 export class Secrets {
   /** Rises whenever a path may have become secret. */
   version = 0;
   #patterns = ignore().add(USUAL_SECRETS);
   readonly #moved = new Set<string>();
+  /** Of each secret file that was opened on this visit, by anyone. They are never stored. */
+  readonly #values = new Map<Path, string[]>();
 
-  /** `onMoved` is told of each path that becomes secret by a move, or stops being so, so that it can be stored. */
+  /** `onMoved` is told of each path that becomes secret by a move or a copy, or stops being so, so that it can be stored. */
   constructor(private readonly onMoved: (path: Path, isSecret: boolean) => void = () => {}) {}
 
-  /** The person's own patterns, and the paths that secrets were moved to earlier. */
+  /** The person's own patterns, and the paths that secrets were moved or copied to earlier. */
   configure(patterns: readonly string[], moved: readonly Path[]): void {
     this.#patterns = ignore()
       .add(USUAL_SECRETS)
@@ -44,9 +52,19 @@ export class Secrets {
     this.onMoved(to, true);
   }
 
-  /** For a move that was rejected. */
+  /** For a move or a copy that was rejected. */
   unfollow(to: Path): void {
-    if (this.#moved.delete(to.toLowerCase())) this.onMoved(to, false);
+    if (this.#moved.delete(spellingKey(to))) this.onMoved(to, false);
+  }
+
+  learn(path: Path, text: string): void {
+    this.#values.set(path, [...new Set([...(this.#values.get(path) ?? []), ...valuesIn(text)])]);
+  }
+
+  /** The values that `text` holds, by the secret file that they were read from. */
+  foundIn(text: string): Map<Path, string[]> {
+    const all = [...this.#values].map(([path, values]) => [path, values.filter((one) => text.includes(one))] as const);
+    return new Map(all.filter(([, found]) => found.length));
   }
 }
 
@@ -54,8 +72,19 @@ export class Secrets {
 export class SecretAccess {
   readonly #answers = new Map<Path, Promise<boolean>>();
   readonly #allowed = new Set<Path>();
+  /** The text of each file that was allowed, in any turn. */
+  readonly #opened = new Map<Path, string>();
 
-  constructor(private readonly secrets: Secrets) {}
+  /** `files` is raw. `isOwn` says that the person asks for themselves, and not for the model. */
+  constructor(
+    private readonly secrets: Secrets,
+    private readonly files?: Reader,
+    private readonly isOwn = false,
+  ) {}
+
+  get hasOpenedAny(): boolean {
+    return this.#opened.size > 0;
+  }
 
   /** Secret, and not allowed: leave its content out, without asking. */
   isHidden = (path: Path): boolean => !this.#allowed.has(path) && this.secrets.isSecret(path);
@@ -64,16 +93,41 @@ export class SecretAccess {
 
   /** Asks once for each secret file, and fails unless the person allows it. */
   async unlock(path: Path, person: Person): Promise<void> {
-    if (!this.isHidden(path)) return;
-    const answer = this.#answers.get(path) ?? person.allow(permissionFor(path));
-    this.#answers.set(path, answer);
-    if (!(await answer)) {
-      throw new Failure(
-        'permission',
-        `${path} is a secret file, and the user did not allow reading it. Go on without it.`,
-      );
+    if (await this.#ask(path, person, this.isOwn ? FOR_PERSON : FOR_MODEL)) return;
+    throw new Failure(
+      'permission',
+      `${path} is a secret file, and the user did not allow reading it. Go on without it.`,
+    );
+  }
+
+  /**
+   * A value outlives the permission to read its file: in a variable, in /tmp, in a terminal's log. So before `text`
+   * goes to the model, the person is asked again for each file whose values it holds. A no takes them out.
+   */
+  async screen(text: string, person: Person): Promise<string> {
+    const found = this.secrets.foundIn(text);
+    const cleared = new Set([...found].flatMap(([path, values]) => (this.#allowed.has(path) ? values : [])));
+    let screened = text;
+    for (const [path, values] of found) {
+      const held = values.filter((value) => !cleared.has(value) && screened.includes(value));
+      if (!held.length) continue;
+      if (await this.#ask(path, person, IN_RESULT)) for (const value of held) cleared.add(value);
+      else {
+        const longestFirst = held.toSorted((a, b) => b.length - a.length);
+        for (const value of longestFirst) screened = screened.replaceAll(value, () => `[withheld: a value of ${path}]`);
+      }
     }
-    this.#allowed.add(path);
+    return screened;
+  }
+
+  /** Makes `path` secret if it is new and holds a value of a file that was opened here, or has become that file's twin. */
+  followCopy(path: Path, text: string, isNew: boolean): void {
+    if (this.secrets.isSecret(path)) return;
+    for (const from of this.secrets.foundIn(text).keys()) {
+      if (!this.#opened.has(from) || !(isNew || text === this.#opened.get(from))) continue;
+      this.secrets.follow(from, path);
+      if (this.#allowed.has(from)) this.#allowed.add(path);
+    }
   }
 
   /** A yes or a no lasts for one turn. */
@@ -81,11 +135,26 @@ export class SecretAccess {
     this.#answers.clear();
     this.#allowed.clear();
   }
+
+  async #ask(path: Path, person: Person, explanation: string): Promise<boolean> {
+    if (!this.isHidden(path)) return true;
+    const answer =
+      this.#answers.get(path) ??
+      person.allow({ rule: `secret:${path}`, title: `reading ${path}`, explanation, details: [] });
+    this.#answers.set(path, answer);
+    if (!(await answer)) return false;
+    // It may exist only in git's history.
+    const file = await this.files?.open(path).catch(() => undefined);
+    const text = file && file.size <= LARGEST_LEARNT ? (decode(await bytesOf(file))?.text ?? '') : '';
+    this.secrets.learn(path, text);
+    this.#opened.set(path, text);
+    this.#allowed.add(path);
+    return true;
+  }
 }
 
-const permissionFor = (path: Path) => ({
-  rule: `secret:${path}`,
-  title: `reading ${path}`,
-  explanation: 'This file may hold passwords or keys. If you allow it, its content can be sent to the model.',
-  details: [],
-});
+const FOR_MODEL = 'This file may hold passwords or keys. If you allow it, its content can be sent to the model.';
+const FOR_PERSON =
+  'This file may hold passwords or keys. You allow it for your own commands: for the model you are asked separately.';
+const IN_RESULT =
+  "A tool's result holds a value from this file, which was read earlier. If you deny it, the model gets the result without that value.";

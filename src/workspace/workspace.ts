@@ -1,8 +1,12 @@
 // One opened folder, as the executor's tools and engines see it.
+import { MB } from '../core/bytes';
+import { type ChangeSet, isContent } from '../core/change';
 import type { Files, Reader } from '../core/files';
 import type { Path } from '../core/path';
 import type { Intent, Proposal } from '../core/proposal';
 import type { Person } from '../core/question';
+import { outsideGit } from '../core/review/items';
+import { decode } from '../core/text/encoding';
 import type { Blobs } from '../storage/blobs';
 import type { Draft } from './draft';
 import { guarded, readOnly } from './guard';
@@ -49,7 +53,7 @@ export type WorkOptions = { draft?: Draft; readOnly?: string; person?: Person };
 export function beginWork(workspace: Workspace, options: WorkOptions = {}): Work {
   const { draft } = options;
   const person = options.person ?? draft?.person ?? workspace.person;
-  const secrets = draft?.secrets ?? new SecretAccess(workspace.secrets);
+  const secrets = draft?.secrets ?? new SecretAccess(workspace.secrets, workspace.disk, true);
   const layer = new Layer(draft?.files ?? workspace.disk);
   const raw = options.readOnly ? readOnly(layer, options.readOnly) : layer;
   const intents: Intent[] = [];
@@ -64,6 +68,17 @@ export function beginWork(workspace: Workspace, options: WorkOptions = {}): Work
     touched: () => [...new Set([...(draft?.files.paths ?? []), ...layer.paths])],
     intents: () => [...(draft?.intents ?? []), ...intents],
     intend: (intent) => intents.push(intent),
-    finish: async () => ({ changes: await layer.changes(workspace.blobs), intents }),
+    async finish() {
+      const changes = await layer.changes(workspace.blobs);
+      if (secrets.hasOpenedAny) await followCopies(changes, layer, secrets);
+      return { changes, intents };
+    },
   };
+}
+
+async function followCopies(changes: ChangeSet, files: Reader, secrets: SecretAccess): Promise<void> {
+  for (const { path, before, after, movedFrom } of outsideGit(changes)) {
+    if (!isContent(after) || after.size > MB || movedFrom) continue;
+    secrets.followCopy(path, decode(await files.read(path))?.text ?? '', !before);
+  }
 }

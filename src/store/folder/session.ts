@@ -1,6 +1,6 @@
 // Brings a folder's executor and its session to life, and picks up where the last visit ended.
 import { someOf } from '../../core/format';
-import { ruledAnswer } from '../../core/question';
+import { asOwn, ruledAnswer } from '../../core/question';
 import { RETENTION } from '../../core/review/retention';
 import type { Host } from '../../executor/host';
 import { sweepBlobs } from '../../storage/blobs';
@@ -25,7 +25,11 @@ const DAY_MS = 86_400_000;
 const person = askerFor();
 
 const host: Host = {
-  allow: async (permission) => ruledAnswer(useRules.getState().rules, permission) ?? person.allow(permission),
+  async allow(permission) {
+    const { rules } = useRules.getState();
+    const own = asOwn(permission);
+    return ruledAnswer(rules, permission) ?? ruledAnswer(rules, own) ?? person.allow(own);
+  },
   fill: person.fill,
   propose: session.propose,
   writeForPerson: session.writeForPerson,

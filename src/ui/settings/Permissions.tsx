@@ -21,6 +21,7 @@ const SUBJECTS: Record<string, (name: string) => string> = {
   secret: (path) => `Reading ${path}`,
   host: (host) => `Requests to ${host}`,
   redirect: (host) => `Redirects from ${host}`,
+  own: (key) => `${subjectOf(key)}, for your own commands only`,
   plugins: (hash) => `The folder's plugins, version ${hash.slice(0, 8)}`,
 };
 
@@ -90,7 +91,18 @@ export default function Permissions() {
           value={patterns.join('\n')}
           onChange={(text) => useSecrets.setState({ patterns: text.split('\n') })}
         />
-        {moved.length > 0 && <p className="muted">Secret because a secret file was moved there: {moved.join(', ')}</p>}
+        {moved.map((path) => (
+          <div key={path} className="row">
+            <span className="clip grow">{path}</span>
+            <span className="muted">Moved or copied from a secret file</span>
+            <Button
+              aria-label={`Not secret: ${path}`}
+              onPress={() => useSecrets.setState({ moved: moved.filter((other) => other !== path) })}
+            >
+              Not secret
+            </Button>
+          </div>
+        ))}
       </Section>
     </>
   );
