@@ -1,6 +1,7 @@
 // A worker for code that may hang: started on first use, terminated when it is late or unwanted, started again after.
 import { type Remote, wrap } from 'comlink';
 import { Failure } from '../core/failure';
+import { serially } from '../core/serial';
 
 export type RunOptions = {
   signal?: AbortSignal;
@@ -10,16 +11,14 @@ export type RunOptions = {
 
 export class DisposableWorker<Api> {
   #live?: { worker: Worker; api: Remote<Api> };
-  #queue: Promise<unknown> = Promise.resolve();
+  readonly #inTurn = serially();
 
   /** `spawn` makes a worker that exposes `Api` with comlink. */
   constructor(private readonly spawn: () => Worker) {}
 
   /** Runs take turns, so that ending one never harms another. `fresh` says that the worker knows nothing yet. */
   run<T>(work: (api: Remote<Api>, fresh: boolean) => Promise<T>, options: RunOptions = {}): Promise<T> {
-    const done = this.#queue.then(() => this.#attempt(work, options));
-    this.#queue = done.catch(() => {});
-    return done;
+    return this.#inTurn(() => this.#attempt(work, options));
   }
 
   terminate(): void {

@@ -2,6 +2,7 @@
 import { Failure, type FailureData, messageOf, toFailure } from '../../core/failure';
 import { plural } from '../../core/format';
 import { MOUNT, type Path, parsePath } from '../../core/path';
+import { serially } from '../../core/serial';
 import type { Work } from '../../workspace/workspace';
 import type { Target } from './command';
 import type { Answer, Command, Orders, Query, Report, StackFrame, StepAction, Stop, Trap, Variable } from './protocol';
@@ -52,7 +53,8 @@ export class Run {
   /** Replies to the call in which the paused program is blocked. */
   #reply?: (command: Command) => void;
   #onAnswer?: (answer: Answer) => void;
-  #queue: Promise<unknown> = Promise.resolve();
+  /** The model and the panel may both be asking, and the program takes one command at a time. */
+  readonly #inTurn = serially();
 
   constructor(readonly options: RunOptions) {
     this.sources = new Sources(options.work);
@@ -187,12 +189,5 @@ export class Run {
       const timer = setTimeout(finish, ms, false);
       this.#watchers.add(watcher);
     });
-  }
-
-  /** The model and the panel may both be asking, and the program takes one command at a time. */
-  #inTurn<T>(work: () => Promise<T>): Promise<T> {
-    const done = this.#queue.then(work);
-    this.#queue = done.catch(() => {});
-    return done;
   }
 }

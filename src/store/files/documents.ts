@@ -2,6 +2,7 @@
 import { create } from 'zustand';
 import { type FailureData, toFailure } from '../../core/failure';
 import { isWithin, type Path } from '../../core/path';
+import { serially } from '../../core/serial';
 import { folderKey, forget, load, loadAll, save } from '../../storage/records';
 import type { TextVersion, Version } from '../../tools/workbench/version';
 import { openFolderId } from '../kept';
@@ -52,13 +53,8 @@ function update(path: Path, change: Partial<Document>): void {
 }
 
 /** Work on the disk takes turns, so that a save is never taken for a change by another program. */
-let queue: Promise<unknown> = restore().catch(report);
-
-function inTurn<T>(work: () => Promise<T>): Promise<T> {
-  const done = queue.then(work);
-  queue = done.catch(() => {});
-  return done;
-}
+const inTurn = serially();
+inTurn(restore).catch(report);
 
 async function restore(): Promise<void> {
   const id = await openFolderId;
