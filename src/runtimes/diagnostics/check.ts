@@ -64,5 +64,10 @@ export async function fixesAt(view: View, path: Path, line: number): Promise<Fix
   // A secret module is seen only as a stand-in, so an edit of it would be wrong.
   const isSafe = ({ edits }: Fix) =>
     checker === 'python' || !edits.some((edit) => view.workspace.secrets.isSecret(edit.path));
-  return [...new Map(fixes.filter(isSafe).map((fix) => [JSON.stringify(fix.edits), fix])).values()];
+  const byEdits = new Map<string, Fix>();
+  for (const fix of fixes.filter(isSafe)) {
+    const key = JSON.stringify(fix.edits);
+    byEdits.set(key, { ...fix, columns: [...(byEdits.get(key)?.columns ?? []), ...fix.columns] });
+  }
+  return [...byEdits.values()];
 }

@@ -11,7 +11,8 @@ export type Problem = Span & { path: Path; severity: Severity; code: string; mes
 
 export type Edit = { path: Path; from: number; to: number; text: string };
 
-export type Fix = { title: string; edits: Edit[] };
+/** `columns` are where the problems that it mends start. */
+export type Fix = { title: string; columns: number[]; edits: Edit[] };
 
 /** Things to say once, whatever the number of files: for each sentence, the names that it applies to. */
 export type Note = { about: string; name: string };

@@ -67,14 +67,18 @@ export function followProblems(): () => void {
 /** `text` is the editor's, saved or not, with LF endings. */
 export const problemsIn = (path: Path, text: string): Promise<Problem[]> => sets.diagnostics.checkText(path, text);
 
-export const fixesIn = (path: Path, text: string, line: number): Promise<Fix[]> =>
-  sets.diagnostics.fixesIn(path, text, line);
+const startingAt = (column: number) => (fixes: Fix[]) => fixes.filter(({ columns }) => columns.includes(column));
 
-export const fixesFor = ({ path, line }: Problem): Promise<Fix[]> => sets.diagnostics.fixesOnDisk(path, line);
+/** For the problem that starts at that place. */
+export const fixesIn = (path: Path, text: string, line: number, column: number): Promise<Fix[]> =>
+  sets.diagnostics.fixesIn(path, text, line).then(startingAt(column));
+
+export const fixesFor = ({ path, line, column }: Problem): Promise<Fix[]> =>
+  sets.diagnostics.fixesOnDisk(path, line).then(startingAt(column));
 
 /** Opens a review of the fix. */
-export function proposeFix({ path, line }: Problem, { title }: Fix): void {
+export function proposeFix({ path, line }: Problem, fix: Fix): void {
   sets.diagnostics
-    .proposeFix(path, line, title)
+    .proposeFix(path, line, fix)
     .then((offered) => offered || notify('The file has changed, and this fix no longer applies.'), report);
 }

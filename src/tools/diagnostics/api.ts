@@ -59,9 +59,10 @@ export function diagnosticsApi({ workspace, propose }: Executor) {
     fixesOnDisk: (path: Path, line: number): Promise<Fix[]> => fixesAt(beginWork(workspace), path, line),
 
     /** Opens a review of the fix. It is looked up again, in case a file was saved since it was offered. */
-    async proposeFix(path: Path, line: number, title: string): Promise<boolean> {
+    async proposeFix(path: Path, line: number, { title, edits }: Fix): Promise<boolean> {
       const work = beginWork(workspace);
-      const fix = (await fixesAt(work, path, line)).find((one) => one.title === title);
+      const isSame = (one: Fix) => JSON.stringify(one.edits) === JSON.stringify(edits);
+      const fix = (await fixesAt(work, path, line)).find(isSame);
       if (!fix) return false;
       await writeFix(work.files, fix);
       await propose(title, await work.finish());

@@ -22,8 +22,12 @@ export async function fixesFor({ file, line }: z.infer<typeof atLine>, context: 
   return { path, fixes: await untilAborted(fixesAt(context, path, line), context.signal) };
 }
 
-export const numbered = (fixes: readonly Fix[]): string =>
-  fixes.map(({ title }, at) => `${at + 1}. ${title}`).join('\n');
+/** Fixes with the same title are told apart by their column. */
+export function numbered(fixes: readonly Fix[]): string {
+  const hasNamesake = (fix: Fix) => fixes.some((other) => other !== fix && other.title === fix.title);
+  const nameOf = (fix: Fix) => (hasNamesake(fix) ? `${fix.title} (column ${fix.columns[0]})` : fix.title);
+  return fixes.map((fix, at) => `${at + 1}. ${nameOf(fix)}`).join('\n');
+}
 
 export async function whyNoFix(path: Path, line: number, context: ToolContext): Promise<string> {
   const report = await reportOn(path, context);

@@ -29,10 +29,12 @@ export default function markProblems(editor: monaco.editor.ICodeEditor, path: Pa
     timer = setTimeout(mark, PAUSE_MS);
   });
   const fixing = monaco.languages.registerCodeActionProvider('*', {
-    async provideCodeActions(asked, _range, { markers: [marker] }) {
-      if (asked !== model || !marker) return undefined;
+    async provideCodeActions(asked, _range, { markers }) {
+      if (asked !== model || !markers.length) return undefined;
       const [versionId, fixed] = [model.getVersionId(), text()];
-      const fixes = await fixesIn(path, fixed, marker.startLineNumber).catch(() => []);
+      const places = new Map(markers.map((marker) => [`${marker.startLineNumber}:${marker.startColumn}`, marker]));
+      const asking = [...places.values()].map((at) => fixesIn(path, fixed, at.startLineNumber, at.startColumn));
+      const fixes = (await Promise.all(asking).catch(() => [])).flat();
       // A fix that reaches into other files needs a review, so the Problems panel offers it.
       const own = fixes.filter(({ edits }) => edits.every((edit) => edit.path === path));
       return { actions: own.map((fix) => actionOf(fix, fixed, model.uri, versionId)), dispose() {} };

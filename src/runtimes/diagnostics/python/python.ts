@@ -64,13 +64,13 @@ export async function pythonFixes(path: Path, text: string, line: number, settin
   const { found } = await lint(path, text, settings);
   // Sorting the imports is reported on the first one's line, and is seldom what is meant there.
   const sortingLast = onLine(found, line).sort((a, b) => Number(a.code === 'I001') - Number(b.code === 'I001'));
-  return sortingLast.flatMap(({ fix, message }) => {
+  return sortingLast.flatMap(({ fix, message, column }) => {
     const edits = fix?.edits.map(({ content, location: start, end_location: end }) => ({
       path,
       from: offsetIn(text, start.row, start.column),
       to: offsetIn(text, end.row, end.column),
       text: content ?? '',
     }));
-    return edits ? [{ title: fix?.message ?? message, edits }] : [];
+    return edits ? [{ title: fix?.message ?? message, columns: [column], edits }] : [];
   });
 }

@@ -92,14 +92,20 @@ export class Engine {
     const placed = project.diagnosticsOf(fileName).diagnostics.map((one) => ({ ...problemOf(path, one, false), one }));
     const format = formatOf(this.mirror.readFile(fileName) ?? '');
     const actions = await this.mirror.settle(() =>
-      onLine(placed, line).flatMap(({ one: { start = 0, length = 0, code } }) =>
-        project.service.getCodeFixesAtPosition(fileName, start, start + length, [code], format, {}),
+      onLine(placed, line).flatMap(({ column, one: { start = 0, length = 0, code } }) =>
+        project.service
+          .getCodeFixesAtPosition(fileName, start, start + length, [code], format, {})
+          .map((action) => ({ ...action, column })),
       ),
     );
     const isOurs = ({ fileName: changed }: TS.FileTextChanges) => pathOf(changed) && !isInPackage(changed);
     const usable = actions.filter(({ changes }) => changes.length && changes.every(isOurs));
     const importsFirst = usable.sort((a, b) => Number(b.fixName === 'import') - Number(a.fixName === 'import'));
-    return importsFirst.map(({ description, changes }) => ({ title: description, edits: changes.flatMap(editsOf) }));
+    return importsFirst.map(({ description, column, changes }) => ({
+      title: description,
+      columns: [column],
+      edits: changes.flatMap(editsOf),
+    }));
   }
 
   /** The project that checks a script's types, if any does. */
