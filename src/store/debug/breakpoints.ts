@@ -1,5 +1,7 @@
 // The person's changes to the breakpoints.
 import type { Path } from '../../core/path';
+import { useDocuments } from '../files/documents';
+import { savedLine } from '../files/unsaved-lines';
 import { showPanel } from '../layout';
 import { report } from '../notices';
 import { type Breakpoint, debugApi, useDebug } from './debug';
@@ -14,7 +16,8 @@ export function setBreakpoints(path: Path, wanted: Breakpoint[]): void {
       (a, b) => a.path.localeCompare(b.path) || a.line - b.line,
     ),
   }));
-  debugApi.setBreakpoints(path, wanted).catch(report);
+  const inSavedText = wanted.map((one) => ({ ...one, line: savedLine(path, one.line) }));
+  debugApi.setBreakpoints(path, inSavedText).catch(report);
 }
 
 const otherThan = (path: Path, line: number) => breakpointsIn(path).filter((one) => one.line !== line);
@@ -26,6 +29,18 @@ export function toggleBreakpoint(path: Path, line: number): void {
 
 export const setCondition = ({ path, line }: Breakpoint, condition: string): void =>
   setBreakpoints(path, [...otherThan(path, line), { path, line, condition: condition.trim() || undefined }]);
+
+// Breakpoints take the lines of unsaved text once that is saved, and go back when it is thrown away.
+useDocuments.subscribe(({ documents }, { documents: earlier }) => {
+  for (const [path, old] of earlier) {
+    const now = documents.get(path);
+    const isStillUnsaved = now?.unsaved !== undefined && now.base === old.base;
+    if (old.unsaved === undefined || isStillUnsaved || !breakpointsIn(path).length) continue;
+    const lineOf = (line: number) => (old.saving ? line : savedLine(path, line, old));
+    const moved = breakpointsIn(path).map((one) => ({ ...one, line: lineOf(one.line) }));
+    setBreakpoints(path, moved);
+  }
+});
 
 /** Makes the breakpoint if it is not there, and puts the cursor in its condition. */
 export function editCondition(path: Path, line: number): void {

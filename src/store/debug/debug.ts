@@ -6,6 +6,7 @@ import type { StepAction, Variable } from '../../runtimes/debug/protocol';
 import type { Breakpoint, Pause, RunFrame } from '../../runtimes/debug/run';
 import { sets } from '../executor';
 import { saveFile } from '../files/documents';
+import { lineInEditor, savedLine } from '../files/unsaved-lines';
 import { bringToFront, showPanel, useLayout, useOpenFiles } from '../layout';
 import { report } from '../notices';
 
@@ -32,14 +33,22 @@ export const pauseOf = ({ run }: DebugView): Pause | undefined => (run?.state.is
 
 const lastAnswer = ({ run }: DebugView) => run?.console.findLast(({ kind }) => kind === 'answer')?.id;
 
+/** The executor counts saved lines, and the page the editor's. One that is `drawn` on an unsaved line stays there. */
+const inEditor = (saved: readonly Breakpoint[], drawn: readonly Breakpoint[]): Breakpoint[] =>
+  saved.flatMap((one) => {
+    const known = drawn.filter(({ path, line }) => path === one.path && savedLine(path, line) === one.line);
+    return known.length > 1 ? known : { ...one, line: known[0]?.line ?? lineInEditor(one.path, one.line) };
+  });
+
 export function receive(view: DebugView): void {
   const before = useDebug.getState();
   const pause = pauseOf(view);
   const moved = pause && pause.serial !== pauseOf(before)?.serial;
-  const same = JSON.stringify(view.breakpoints) === JSON.stringify(before.breakpoints);
+  const breakpoints = inEditor(view.breakpoints, before.breakpoints);
+  const same = JSON.stringify(breakpoints) === JSON.stringify(before.breakpoints);
   useDebug.setState({
     run: view.run,
-    breakpoints: same ? before.breakpoints : view.breakpoints,
+    breakpoints: same ? before.breakpoints : breakpoints,
     frame: moved ? 0 : before.frame,
     epoch: before.epoch + Number(moved || lastAnswer(view) !== lastAnswer(before)),
   });

@@ -1,7 +1,7 @@
 // Text in which each `path:line` opens that place in the editor.
 import type { ReactNode } from 'react';
 import { findPlaces } from '../../core/places';
-import { openFile } from '../../store/layout';
+import { openSavedLine } from '../../store/files/unsaved-lines';
 
 export function Linked({ text }: { text: string }) {
   const parts: ReactNode[] = [];
@@ -9,7 +9,7 @@ export function Linked({ text }: { text: string }) {
   for (const { start, end, path, line } of findPlaces(text)) {
     parts.push(
       text.slice(at, start),
-      <button key={start} type="button" className="link" onClick={() => openFile(path, line)}>
+      <button key={start} type="button" className="link" onClick={() => openSavedLine(path, line)}>
         {text.slice(start, end)}
       </button>,
     );

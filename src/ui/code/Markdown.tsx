@@ -2,7 +2,7 @@
 import type { MarkedToken, Token, Tokens } from 'marked';
 import { createContext, createElement, Fragment, memo, type ReactNode, use } from 'react';
 import { parsePath } from '../../core/path';
-import { openFile } from '../../store/layout';
+import { openSavedLine } from '../../store/files/unsaved-lines';
 import { report } from '../../store/notices';
 import { CodeBlock } from './CodeBlock';
 import { Linked } from './Linked';
@@ -96,7 +96,7 @@ function Link({ href, text }: { href: string; text: string }) {
   const [, name, line] = /^([^:#?]+)(?:(?::|#L?)(\d+)\S*|#.*)?$/.exec(href) ?? [];
   if (!name) return label;
   const open = async () =>
-    openFile(
+    openSavedLine(
       parsePath(name.startsWith('/') ? name : `./${folder}/${decodeURIComponent(name)}`),
       Number(line) || undefined,
     );

@@ -2,6 +2,7 @@
 import type { Path } from '../../core/path';
 import { breakpointsIn, editCondition, setBreakpoints, toggleBreakpoint } from '../../store/debug/breakpoints';
 import { isDebuggable, pauseOf, startRun, useDebug } from '../../store/debug/debug';
+import { lineInEditor } from '../../store/files/unsaved-lines';
 import { monaco } from '../code/monaco';
 import './gutter.css';
 
@@ -27,7 +28,7 @@ export default function debugInEditor(editor: monaco.editor.IStandaloneCodeEdito
     const state = useDebug.getState();
     const frame = pauseOf(state)?.frames[state.frame];
     const options = { isWholeLine: true, className: 'debug-line', glyphMarginClassName: 'debug-arrow' };
-    current.set(frame?.path === path && !frame.drafted ? [onLine(frame.line, options)] : []);
+    current.set(frame?.path === path && !frame.drafted ? [onLine(lineInEditor(path, frame.line), options)] : []);
   }
 
   function scrollToCurrent() {
@@ -35,7 +36,7 @@ export default function debugInEditor(editor: monaco.editor.IStandaloneCodeEdito
     const frame = pauseOf(state)?.frames[state.frame];
     if (frame?.path !== path) return;
     editor.layout();
-    editor.revealLineInCenterIfOutsideViewport(frame.line, monaco.editor.ScrollType.Immediate);
+    editor.revealLineInCenterIfOutsideViewport(lineInEditor(path, frame.line), monaco.editor.ScrollType.Immediate);
   }
 
   /** A breakpoint stays with its code as lines are typed or deleted above it. */

@@ -4,6 +4,7 @@ import { useEffect, useMemo, useState } from 'react';
 import { formatCount, plural, someOf } from '../../core/format';
 import { nameOf, type Path, parentOf } from '../../core/path';
 import { ask, searchAgain, useFind } from '../../store/files/find';
+import { lineInEditor } from '../../store/files/unsaved-lines';
 import { openFile } from '../../store/layout';
 import { report } from '../../store/notices';
 import type { TextResults } from '../../store/search/search';
@@ -118,7 +119,7 @@ function Results({ results }: { results: TextResults }) {
       onExpand={({ path }, open) => setClosed(open ? closed.filter((other) => other !== path) : [...closed, path])}
       onOpen={({ key, path, line }) => {
         setSelected(key);
-        openFile(path, line?.number);
+        openFile(path, line && lineInEditor(path, line.number));
       }}
     >
       {({ path, name, count, line }) =>

@@ -2,7 +2,7 @@
 import { Lightbulb } from 'lucide-react';
 import { useMemo, useState } from 'react';
 import { GridList, GridListItem, ListLayout, Virtualizer } from 'react-aria-components';
-import { openFile } from '../../store/layout';
+import { openSavedLine } from '../../store/files/unsaved-lines';
 import { report } from '../../store/notices';
 import { type Fix, fixesFor, type Problem, proposeFix } from '../../store/problems/problems';
 import { IconButton } from '../kit/Button';
@@ -32,7 +32,7 @@ function Row({ problem }: { problem: Problem }) {
     <GridListItem
       className="list-row"
       textValue={`${severity}: ${message} ${place}`}
-      onAction={() => openFile(path, line)}
+      onAction={() => openSavedLine(path, line)}
     >
       <LevelIcon level={severity} />
       <span className="clip" title={message}>
@@ -61,7 +61,7 @@ function Fixes({ problem }: { problem: Problem }) {
     : [
         {
           label: fixes ? 'No quick fix: open the file' : 'Looking for fixes…',
-          run: () => openFile(problem.path, problem.line),
+          run: () => openSavedLine(problem.path, problem.line),
         },
       ];
   return (
