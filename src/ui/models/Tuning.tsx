@@ -108,6 +108,14 @@ export function Tuning({ choice }: { choice: Choice }) {
   );
 }
 
+const fractionIn = (text: string) => Number(text.replace(',', '.'));
+
+/** "32,768", "32.768" and "32k" are the same. */
+function countIn(text: string): number {
+  const inKs = /^(.+?)\s*k$/i.exec(text.trim())?.[1];
+  return inKs ? fractionIn(inKs) * 1024 : Number(text.replace(/[\s,.](?=\d{3})/g, ''));
+}
+
 type NumberProps = {
   label: string;
   hint: string;
@@ -117,7 +125,7 @@ type NumberProps = {
   onChange(value: number | undefined): void;
 };
 
-/** Empty means the default. What is out of range is not taken. */
+/** Empty means the default. While the text is no number in range, the value from before the typing holds. */
 function NumberField({
   label,
   hint,
@@ -127,14 +135,13 @@ function NumberField({
   onChange,
 }: NumberProps) {
   const [typed, setTyped] = useState(String(value ?? ''));
-  // "32,768" is a count, and "0,7" a fraction.
-  const read = (text: string) =>
-    text.trim() ? Number(most > 2 ? text.replace(/[\s,.]/g, '') : text.replace(',', '.')) : undefined;
+  const [before, setBefore] = useState(value);
+  const read = (text: string) => (text.trim() ? (most > 2 ? countIn(text) : fractionIn(text)) : undefined);
   const fits = (number: number | undefined) => number === undefined || (number >= least && number <= most);
   const valid = fits(read(typed));
   const type = (text: string) => {
     setTyped(text);
-    if (fits(read(text))) onChange(read(text));
+    onChange(fits(read(text)) ? read(text) : before);
   };
   return (
     <TextField
@@ -145,6 +152,7 @@ function NumberField({
       isInvalid={!valid}
       value={typed}
       onChange={type}
+      onBlur={() => setBefore(value)}
     />
   );
 }
