@@ -94,8 +94,9 @@ test('the panel follows the disk, shows diffs, stages, drafts a message, commits
   await person.sees('Secret file staged: .env', panel);
   await gitSays(person, 'status -s').toBe('A  .env\nM  b.txt\nM  src/run.sh\n?? new.txt');
   person.script('Greet the user');
+  await panel.getByRole('textbox', { name: 'Commit message' }).fill('Mine');
   await person.click('Draft a message', panel);
-  await expect(panel.getByRole('textbox', { name: 'Commit message' })).not.toBeEmpty();
+  await expect(panel.getByRole('textbox', { name: 'Commit message' })).toHaveValue(/^Mine\n\n\S/);
   expect(person.sent).toContain('+echo hi');
   expect(person.sent).not.toContain('hush');
   await panel.getByRole('textbox', { name: 'Commit message' }).click();

@@ -2,6 +2,7 @@
 import { proxy } from 'comlink';
 import { create } from 'zustand';
 import { type FailureData, toFailure } from '../../core/failure';
+import { serially } from '../../core/serial';
 import type { ChangedFile, LoggedCommit, Overview } from '../../runtimes/git/overview';
 import { askModel } from '../chat/ask-model';
 import { sets } from '../executor';
@@ -31,7 +32,7 @@ const api = sets.git;
 
 export const useGit = create<State>(() => ({ overview: null, unavailable: null, busy: null, error: null }));
 
-export const useCommitMessage = keptForFolder('commit-message', { text: '' });
+export const useCommitMessage = keptForFolder('commit-message', { text: '', drafted: '' });
 
 let commitCount = COMMITS_AT_A_TIME;
 let isShown = false;
@@ -71,11 +72,11 @@ export function showMoreCommits(): void {
   refresh();
 }
 
-let queue: Promise<unknown> = Promise.resolve();
+const inTurn = serially();
 
 /** Actions take turns, so that quick clicks all count. Resolves to null if it failed. */
 function act<T>(text: string, slow: boolean, work: () => Promise<T>): Promise<T | null> {
-  const done = queue.then(async () => {
+  return inTurn(async () => {
     useGit.setState({ busy: { text, slow }, error: null });
     try {
       return await work();
@@ -88,8 +89,6 @@ function act<T>(text: string, slow: boolean, work: () => Promise<T>): Promise<T 
       useGit.setState({ busy: null });
     }
   });
-  queue = done;
-  return done;
 }
 
 const showProgress = (text: string) => useGit.setState(({ busy }) => ({ busy: busy && { ...busy, text } }));
@@ -134,7 +133,10 @@ export const draftMessage = () =>
       .replace(/^```\w*\n|\n```$/g, '')
       .trim();
     if (!text) throw new Error('The model gave no message. Try again, or write one.');
-    useCommitMessage.setState({ text });
+    // What the person has typed stays, above it. An earlier draft that they left as it was does not.
+    const { text: inBox, drafted } = useCommitMessage.getState();
+    const typed = drafted && inBox.endsWith(drafted) ? inBox.slice(0, -drafted.length) : inBox;
+    useCommitMessage.setState({ text: [typed.trimEnd(), text].filter(Boolean).join('\n\n'), drafted: text });
   });
 
 export function cancel(): void {
