@@ -11,6 +11,7 @@ import { executor, openInExecutor } from '../executor';
 import { setOpenFolderId } from '../kept';
 import { useLayout, useOpenFiles } from '../layout';
 import { logError, notify, report } from '../notices';
+import { putOffWhileEditing } from '../plugins/plugins';
 import { askerFor, useCardTexts } from '../questions';
 import { useWriting } from '../review/writing';
 import { session } from '../session';
@@ -28,7 +29,11 @@ const host: Host = {
   async allow(permission) {
     const { rules } = useRules.getState();
     const own = asOwn(permission);
-    return ruledAnswer(rules, permission) ?? ruledAnswer(rules, own) ?? person.allow(own);
+    return (
+      ruledAnswer(rules, permission) ??
+      ruledAnswer(rules, own) ??
+      (!putOffWhileEditing(permission) && person.allow(own))
+    );
   },
   fill: person.fill,
   propose: session.propose,

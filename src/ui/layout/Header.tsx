@@ -14,6 +14,7 @@ import { Logo } from '../app/Logo';
 import { Button, IconButton } from '../kit/Button';
 import { keyLabel } from '../kit/keys';
 import { Menu } from '../kit/Menu';
+import { PluginsOffer } from '../plugins/PluginsOffer';
 
 export function Header({ folder }: { folder: KnownFolder }) {
   const recent = useFolder((state) => state.recent);
@@ -49,6 +50,7 @@ export function Header({ folder }: { folder: KnownFolder }) {
       </Menu>
       {folder.sample && <span className="badge">Sample, in the browser's storage</span>}
       <span className="grow" />
+      <PluginsOffer />
       <AppOffers busy={!working.every(isInReview)} />
       <span className="row" title={toUndo && `Undo: ${toUndo.description}`}>
         <Button variant="quiet" icon={Undo2} isDisabled={!toUndo} onPress={() => undoLatest().catch(report)}>

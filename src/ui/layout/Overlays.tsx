@@ -12,6 +12,7 @@ import { Boundary } from '../kit/Boundary';
 import { matches } from '../kit/keys';
 import { COMMANDS } from './commands';
 import { LostFolder } from './LostFolder';
+import { useIsTyping } from './typing';
 
 /** Monaco loads this long after the chat is ready, so that it is warm for the first review. */
 const WARM_UP_MS = 400;
@@ -39,6 +40,7 @@ export function Overlays() {
   const lost = useFolder((state) => state.lost);
   const hasReview = useQueue(({ reviews }) => reviews.length > 0);
   const isViewing = useViewer(({ shown }) => shown !== null);
+  const isTyping = useIsTyping();
   const [warm, setWarm] = useState(false);
   if (!warm && (hasReview || isViewing)) setWarm(true);
 
@@ -54,14 +56,14 @@ export function Overlays() {
   return (
     <>
       <Boundary name="The review" fallback={null}>
-        {warm && <Diffs covered={Boolean(lost || question)} />}
+        {warm && <Diffs covered={Boolean(lost || question) || isTyping} />}
       </Boundary>
       <Boundary name="The picker" fallback={null}>
         <Pickers />
       </Boundary>
       <Boundary name="The dialog" fallback={null}>
         {obstacle && !lost && <Obstacle obstacle={obstacle} />}
-        {question && <Question key={question.id} question={question} />}
+        {question && !isTyping && <Question key={question.id} question={question} />}
         {lost && <LostFolder by={lost} />}
       </Boundary>
     </>
