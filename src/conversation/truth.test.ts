@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import '../../e2e/support/node-shell.js';
 import { edit, lines, read, write } from '../../e2e/support/calls.js';
 import { callsOf, hang, openApp } from '../../e2e/support/node-session.js';
 import { interruptionOf } from '../core/chat';
@@ -96,6 +97,19 @@ test('an approval asks again when another branch has been checked out, and tells
   await approve();
   expect(app.onDisk()['a.txt']).toBe(loud(3, 20));
   expect(JSON.stringify(chat.transcript.messages())).toContain('Both changes were merged');
+});
+
+test('the review of a command that no call waits for also asks again on another branch', async () => {
+  const app = await openApp({ '.git/HEAD': 'ref: refs/heads/main\n' });
+  const { terminal } = app.executor.sets;
+  void terminal.run(await terminal.open(), 'echo made > made.txt');
+  const review = await app.until(() => app.session.queue.reviews()[0]);
+  app.writes({ '.git/HEAD': 'ref: refs/heads/release\n' });
+  await app.session.decideAll(review, 'approved');
+  expect([app.queue.getState().problems[review.id], app.onDisk()]).toEqual([
+    expect.stringMatching(/main.*release/),
+    {},
+  ]);
 });
 
 test('a file that a partial undo left out is still there to undo', async () => {

@@ -15,6 +15,7 @@ import { describe, detail, smallDiff, summarize } from '../workspace/review';
 import type { Workspace } from '../workspace/workspace';
 import type { Disk } from '../workspace/writer/disk';
 import { commands } from './attachments';
+import { branchOf } from './branch';
 import { createDeciding } from './decide';
 import { createDraftHandle, type DraftHandle } from './draft-handle';
 import type { Host } from './host';
@@ -27,7 +28,8 @@ export function createExecutor(workspace: Workspace, disk: Disk, host: Host) {
   const executor: Executor = {
     workspace,
     registry: announcingRegistry(host),
-    propose: (description, proposal, draft) => host.propose(description, proposal, draft?.id),
+    propose: async (description, proposal, draft) =>
+      host.propose(description, { ...proposal, branch: await branchOf(workspace.disk) }, draft?.id),
     writeForPerson: (description, proposal) => host.writeForPerson(description, proposal),
   };
   const { sets, apis } = createSets(executor);
