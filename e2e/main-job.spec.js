@@ -1,6 +1,6 @@
 // The main job: open a folder, ask for a change, review it, approve, undo, and come back later.
 import fs from 'node:fs';
-import { edit, expect, read, test, write } from './support/app.js';
+import { edit, expect, read, shell, test, write } from './support/app.js';
 import { drop, offerFolder } from './support/browser.js';
 
 const PRICE = 'export const rate = 0.19;\n\nexport function gross(net) {\n  return net * (1 + rate);\n}\n';
@@ -113,8 +113,8 @@ test('a turn pauses at the step limit, and Continue carries it on', async ({ per
 
 test('a turn that a reload cut off says so, and its calls all have results', async ({ person }) => {
   await person.open(files);
-  await person.send([read('.env.missing'), ['propose_plan', { steps: ['Wait'] }]]);
-  await person.button('Run plan').waitFor();
+  await person.send([read('.env.missing'), shell('echo begun; sleep 600')]);
+  await person.page.getByRole('group', { name: 'Output so far' }).waitFor();
   await person.choose('Mode', 'Plan'); // Any setting is saved at once, and the messages with it.
   await person.page.reload();
   await person.sees('cut off when the page closed');
