@@ -17,6 +17,26 @@ test('an edit is told what it broke, and the review shows it in files that were 
   expect(edited).toContain("src/price.ts:1:44 error TS2304 Cannot find name 'm'.");
 });
 
+test('a card shows the new errors of its change, and each of two like problems gets its own fix', async ({
+  person,
+}) => {
+  const twice = 'export const f = (a: number, b: number) => [a.toFixd(), b.toFixd()];\n';
+  await person.open({ ...shop, 'src/twice.ts': twice });
+  await (await person.openSettings('General')).getByRole('checkbox', { name: /^Review small changes/ }).check();
+  await person.page.keyboard.press('Escape');
+  await person.send([edit('src/price.ts', '=> n;', '=> String(n);')]);
+  const card = person.page.getByRole('article');
+  await person.sees('src/page.ts:2', card);
+  await person.findsItAccessible('card-problems');
+  await person.click('Reject', card);
+
+  const panel = await person.openPanel('Problems');
+  await person.click('Quick fixes', panel.getByRole('row', { name: /twice\.ts/ }).last());
+  await person.page.getByRole('menuitem', { name: /toFixed/ }).click();
+  await person.click('Approve', person.review);
+  await person.findsOnDisk({ ...shop, 'src/twice.ts': twice.replace('b.toFixd', 'b.toFixed') });
+});
+
 test('the Problems panel follows the disk, and a quick fix from it is reviewed', async ({ person }) => {
   const files = { ...shop, 'src/use.ts': 'export const one = price(1);\n', 'a.py': 'import os\n', 'a.md': '' };
   await person.open(files);

@@ -25,5 +25,19 @@ export type Proposal = { changes: ChangeSet; intents: readonly Intent[] };
 /** A Draft with what others have saved merged in. `changes` is absent if that changes nothing. */
 export type Rebased = { changes?: ChangeSet; conflicts: Path[] };
 
+/** A program that runs tests, as it was started. It is stored. */
+export type TestCommand = { argv: string[]; cwd: string; env: Record<string, string> };
+
+/** To `run` the tests on what the person has selected, or to `compare` their failure with a run without the change. */
+export type TestOffer = { kind: 'run' | 'compare'; test: TestCommand };
+
 /** Something that a check found out about a proposal. */
-export type Finding = { level: 'error' | 'warning' | 'ok' | 'info'; text: string; path?: Path; line?: number };
+export type Finding = {
+  level: 'error' | 'warning' | 'ok' | 'info';
+  text: string;
+  path?: Path;
+  line?: number;
+  offer?: TestOffer;
+  /** Shown on request. */
+  output?: string;
+};

@@ -29,7 +29,7 @@ export function createDeciding({ workspace, sets, landing, drafts }: Parts) {
   }
 
   /** Fails, having done nothing, if the person typed text that a file's encoding cannot hold. */
-  async function decide(review: Submission, decision: Decision): Promise<Decided> {
+  async function carryOut(review: Submission, decision: Decision): Promise<Decided> {
     const approvesAny = decision.approved.length > 0 || decision.intents;
     const branch = approvesAny && review.branch ? await branchOf(workspace.disk) : undefined;
     if (branch && branch !== review.branch) return { kind: 'other-branch', branch };
@@ -49,6 +49,15 @@ export function createDeciding({ workspace, sets, landing, drafts }: Parts) {
     const outcome = await landing.write([approved], purpose);
     if (outcome.ok) return { kind: 'written', receipt: outcome.receipt };
     return { kind: 'failed', verdict, failure: outcome.failure, culprits: outcome.culprits };
+  }
+
+  async function decide(review: Submission, decision: Decision): Promise<Decided> {
+    const decided = await carryOut(review, decision);
+    const draft = review.origin === 'draft' ? drafts.get(review.chatId ?? '') : undefined;
+    if (draft && (decided.kind === 'written' || decided.kind === 'rejected')) {
+      for (const set of sets) set.onDecided?.(draft);
+    }
+    return decided;
   }
 
   return { narrow, decide };

@@ -6,12 +6,12 @@ import type { Finding, Proposal } from '../core/proposal';
 import type { CallHost } from '../core/question';
 import { outsideGit } from '../core/review/items';
 import type { Purpose } from '../core/review/outcome';
-import type { Item } from '../core/review/review';
+import type { Decision, Item } from '../core/review/review';
 import { Registry } from '../tools/registry';
 import type { Executor } from '../tools/set';
 import { Draft } from '../workspace/draft';
 import { withChanges } from '../workspace/overlay';
-import { describe, detail, smallDiff, summarize } from '../workspace/review';
+import { describe, detail, resolve, smallDiff, summarize } from '../workspace/review';
 import type { Workspace } from '../workspace/workspace';
 import type { Disk } from '../workspace/writer/disk';
 import { commands } from './attachments';
@@ -59,6 +59,8 @@ export function createExecutor(workspace: Workspace, disk: Disk, host: Host) {
       if (!(await workspace.watch.isLive())) workspace.watch.report([ROOT]);
     },
 
+    /** The changes as a decision would leave them. It has no effect. */
+    select: async (changes: ChangeSet, decision: Decision) => (await resolve(changes, decision, workspace)).changes,
     summarize: (changes: ChangeSet) => summarize(changes, blobs),
     detail: (item: Item) => detail(item, blobs),
     describe: (changes: ChangeSet) => describe(changes, workspace),
@@ -67,11 +69,11 @@ export function createExecutor(workspace: Workspace, disk: Disk, host: Host) {
     /** The names of the sets that can check a review. Each is asked by itself, so a slow one holds up no other. */
     inspectors: () => sets.filter((set) => set.inspect).map((set) => set.name),
 
-    async inspect(name: string, all: ChangeSet): Promise<Finding[]> {
+    async inspect(name: string, all: ChangeSet, chatId = ''): Promise<Finding[]> {
       const changes = outsideGit(all);
       const after = withChanges(workspace.disk, changes, blobs);
       const comparison = { changes, before: workspace.disk, after, touched: after.paths };
-      return (await sets.find((set) => set.name === name)?.inspect?.(comparison)) ?? [];
+      return (await sets.find((set) => set.name === name)?.inspect?.(comparison, drafts.get(chatId))) ?? [];
     },
 
     ...createDeciding({ workspace, sets, landing, drafts }),

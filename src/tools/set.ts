@@ -49,10 +49,12 @@ export interface ToolSet {
   ready?(): Promise<void>;
   /** Text to add to the result of a call that changed files. */
   afterChange?(comparison: Comparison, signal: AbortSignal): Promise<string | undefined>;
-  /** Shown in a review when it arrives; the review does not wait for it. */
-  inspect?(comparison: Comparison): Promise<Finding[]>;
+  /** Shown in a review when it arrives; the review does not wait for it. `draft` is that of the review's chat. */
+  inspect?(comparison: Comparison, draft?: Draft): Promise<Finding[]>;
   /** The person rejected these changes, or some of their hunks. `draft` is the Draft that held them, if one did. */
   onRejected?(changes: ChangeSet, draft?: Draft): void;
+  /** All of a Draft has been written or rejected. */
+  onDecided?(draft: Draft): void;
   /** Intents to add when a review is approved. */
   onApproval?(changes: ChangeSet, description: string, intents: readonly Intent[]): Promise<Intent[]>;
   /**

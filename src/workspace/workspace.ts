@@ -45,6 +45,8 @@ export interface Work {
   /** The unapproved intents that this work can see: the Draft's, then its own. */
   intents(): readonly Intent[];
   intend(intent: Intent): void;
+  /** For an engine that reads files on disk by another way than `files`. They are asked for only if it ran tests. */
+  dependsOn?(paths: () => Promise<Iterable<Path>>): void;
   finish(): Promise<Proposal>;
 }
 

@@ -17,6 +17,8 @@ class Memory {
   readonly places = new Map<string, number>();
   /** The folders whose node_modules has been asked about. */
   readonly homes = new Set<Path>();
+  /** The files whose content is among the answers, by their real paths in the folder. */
+  readonly files = new Set<Path>();
   #size = 0;
 
   /** `basis` is what must stay the same for the answers to hold, beside the disk. */
@@ -78,6 +80,7 @@ export async function lookUp(machine: Machine, topic: Topic, file: string): Prom
 /** The service for one run. Its first answer is the one that was asked for. */
 export function recalling({ machine, work }: Pick<Invocation, 'machine' | 'work'>) {
   const sent = new WeakSet<Answer>();
+  work.dependsOn?.(async () => memories.get(work.workspace)?.files ?? []);
   return async (topic: Topic, file: string): Promise<Answer[]> => {
     const memory = await memoryFor(work);
     const place = memory.places.get(`${topic} ${file}`);
@@ -85,9 +88,12 @@ export function recalling({ machine, work }: Pick<Invocation, 'machine' | 'work'
       const answer = await lookUp(machine, topic, file);
       const path = file.slice(1) as Path;
       const real = `/${await machine.realPath(path)}`;
-      const isSecret = work.workspace.secrets.isSecret(real.slice(MOUNT.length + 1) as Path);
+      const inFolder = real.slice(MOUNT.length + 1) as Path;
       // A link may lead into the project, whose files change.
-      if (isSettled(real) && !isSecret) memory.add(path, answer);
+      if (isSettled(real) && !work.workspace.secrets.isSecret(inFolder)) {
+        memory.add(path, answer);
+        if (topic !== 'realPath' && topic !== 'list') memory.files.add(inFolder);
+      }
       sent.add(answer);
       return [answer];
     }

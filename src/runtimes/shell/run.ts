@@ -27,7 +27,12 @@ const LARGEST_FILE = 128 * MB;
 const MOST_DEPTH = 8;
 
 /** `lastOutput` is the end of what it printed, wherever that went, without colours. `gaps` includes its children's. */
-export type EndedProgram = Pick<Launch, 'argv' | 'cwd'> & { exitCode: number; lastOutput: string; gaps: Gap[] };
+export type EndedProgram = Pick<Launch, 'argv' | 'cwd' | 'env'> & {
+  depth: number;
+  exitCode: number;
+  lastOutput: string;
+  gaps: Gap[];
+};
 
 export type Streams = Pick<Invocation, Stream | 'signal'> & {
   stdin?: Bytes;
@@ -61,7 +66,7 @@ export async function runShell(work: Work, command: string, state: ShellState, s
     async refuse(text, refused) {
       const gap: Gap = { kind: 'refusal', text };
       streams.onGap?.(gap);
-      await streams.onProgram?.({ ...refused, lastOutput: '', gaps: [gap] });
+      await streams.onProgram?.({ ...refused, env: state.env, depth: streams.depth ?? 0, lastOutput: '', gaps: [gap] });
     },
     launch(request) {
       const stop = new AbortController();
@@ -140,7 +145,8 @@ async function launch(work: Work, request: Launch, streams: Streams, stop: Abort
     held.stderr.push(utf8(`${name}: ${messageOf(error)}\n`));
   }
   const lastOutput = `${toText(last.stdout)}\n${toText(last.stderr)}`.replace(COLOUR, '');
-  if (!streams.signal.aborted) await streams.onProgram?.({ argv, cwd, exitCode, lastOutput, gaps });
+  if (!streams.signal.aborted)
+    await streams.onProgram?.({ argv, cwd, env, depth: streams.depth ?? 0, exitCode, lastOutput, gaps });
   return { exitCode, stdout: joinBytes(held.stdout), stderr: joinBytes(held.stderr) };
 }
 

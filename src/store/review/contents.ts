@@ -1,9 +1,8 @@
 // What the executor works out for showing a ChangeSet.
 import type { ChangeSet } from '../../core/change';
-import type { Finding, Proposal } from '../../core/proposal';
+import type { Proposal } from '../../core/proposal';
 import type { Item, ItemDetail, ItemSummary } from '../../core/review/review';
 import { executor } from '../executor';
-import { logError } from '../notices';
 
 export const summarize = (changes: ChangeSet): Promise<ItemSummary[]> => executor.summarize(changes);
 
@@ -13,9 +12,3 @@ export const detailOf = ({ path, from, before, after }: Item): Promise<ItemDetai
 /** The lines of the whole diff, or null if it is too large for a call's card. */
 export const smallDiffOf = async ({ changes, intents }: Proposal): Promise<string[] | null> =>
   intents.length ? null : executor.smallDiff(changes);
-
-/** Each check reports when it is done, and the promise resolves when all have. */
-export async function inspect(changes: ChangeSet, onFindings: (findings: Finding[]) => void): Promise<void> {
-  const checks = await executor.inspectors();
-  await Promise.all(checks.map((name) => executor.inspect(name, changes).then(onFindings, logError)));
-}

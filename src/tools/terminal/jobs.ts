@@ -36,7 +36,8 @@ export function startJob(
   const work = beginWork(workspace, { draft, readOnly });
 
   const finish = async () => {
-    await job.run(work, command, { seconds, onProgram: watchForTests(work) });
+    const watched = watchForTests(work);
+    await job.run(watched.work, command, { seconds, onProgram: watched.onProgram });
     const { changes, intents } = await work.finish();
     if (!changes.length && !intents.length) return;
     // Its changes may build on the draft's, so the person decides on those first.

@@ -53,9 +53,10 @@ export const runTerminal = (executor: Executor) =>
       }
       const terminal = terminals.agentOf(context.draft);
       terminal.note(`$ ${command}`);
-      const options = { seconds, signal: context.signal, onOutput: context.output, onProgram: watchForTests(context) };
+      const { work, onProgram } = watchForTests(context);
+      const options = { seconds, signal: context.signal, onOutput: context.output, onProgram };
       const { output, exitCode, caveat } = await terminal
-        .run(context, command, options)
+        .run(work, command, options)
         .finally(() => terminal.note(`[${terminal.status}]`));
       const { cwd } = terminal.shell;
       return {

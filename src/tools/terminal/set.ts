@@ -8,7 +8,9 @@ import { killTerminal } from './kill-terminal';
 import { listTerminals } from './list-terminals';
 import { runTerminal } from './run-terminal';
 import { type News, terminals } from './terminals';
-import { forgetTestRun, testFindings } from './test-runs';
+import { testFindings } from './verdicts/findings';
+import { runLogOf } from './verdicts/run-log';
+import { createTrials } from './verdicts/trials';
 
 function panelApi(executor: Executor) {
   return {
@@ -36,19 +38,14 @@ function panelApi(executor: Executor) {
 }
 
 export function terminalSet(executor: Executor) {
+  const { workspace } = executor;
   return {
     name: 'terminal',
     summary: 'background commands, and asking the user to run one',
     tools: [runTerminal(executor), askToRun, getTerminalOutput, listTerminals, getTerminalSelection, killTerminal],
-    api: panelApi(executor),
-    inspect: async ({ changes }) => testFindings(changes),
-    onRejected(changes, draft) {
-      forgetTestRun();
-      cancelJobsOn(changes, draft);
-    },
-    async onApproval() {
-      forgetTestRun();
-      return [];
-    },
+    api: { ...panelApi(executor), ...createTrials(workspace) },
+    inspect: async ({ changes }, draft) => (draft ? testFindings(workspace, changes, draft.id) : []),
+    onRejected: cancelJobsOn,
+    onDecided: ({ id }) => void runLogOf(workspace).release(id),
   } satisfies ToolSet;
 }

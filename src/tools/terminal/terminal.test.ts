@@ -2,6 +2,7 @@ import { beforeEach, expect, test, vi } from 'vitest';
 import '../../../e2e/support/node-sandbox.js';
 import '../../../e2e/support/node-shell.js';
 import { newDraft, nodeWorkspace, tempFolder } from '../../../e2e/support/node-workspace.js';
+import { compose } from '../../core/change';
 import { beginWork } from '../../workspace/workspace';
 import { terminalSet } from './set';
 import { terminals } from './terminals';
@@ -33,8 +34,8 @@ async function call(name, input = {}, extra = {}) {
     ...extra,
   });
   const { changes } = await work.finish();
-  draft.update(changes);
-  return { text: output.text ?? output, changes };
+  draft.update(compose(draft.changes, changes));
+  return { text: output.text ?? output, changes: draft.changes };
 }
 
 const run = (command, more) => call('run_terminal', { command, ...more });
@@ -115,9 +116,9 @@ test('a review is told how the tests did on its draft, whatever their output was
   const findingsAfter = async (code, then = '') => {
     const test = `require("node:test")("t", () => { ${code} })`;
     const { changes } = await run(`echo '${test}' > a.test.js; node --test 2>&1 | tail -1; ${then}`);
-    return set.inspect({ changes });
+    return set.inspect({ changes }, draft);
   };
-  expect(await findingsAfter('throw 1')).toEqual([
+  expect(await findingsAfter('throw 1')).toMatchObject([
     { level: 'error', text: 'Tests failed with exit code 1 on this draft: node --test' },
   ]);
   expect(await findingsAfter('1')).toEqual([{ level: 'ok', text: 'Tests passed on this draft: node --test' }]);
@@ -135,7 +136,7 @@ test.each([
   const files = `echo 'require("node:test")("t")' > t.js; echo '{"scripts":{"test":"node --test"}}' > package.json`;
   const { text, changes } = await run(`${files}; ${command}`);
   expect(text).toMatch(/exit code 0$/);
-  expect((await set.inspect({ changes })).at(-1)).toMatchObject({
+  expect((await set.inspect({ changes }, draft)).at(-1)).toMatchObject({
     level: 'warning',
     text: expect.stringContaining('No test ran'),
   });

@@ -1,13 +1,8 @@
-// Remembers the last run of the tests and the files that it saw, so that a review can say whether they passed.
-import { type Hash, hashOf } from '../../core/bytes';
-import { type ChangeSet, isContent, touchesFile } from '../../core/change';
-import { someOf } from '../../core/format';
-import { mapParallel } from '../../core/parallel';
-import { isInGit, MOUNT, type Path } from '../../core/path';
-import type { Finding } from '../../core/proposal';
-import { type Gap, gapsInWords } from '../../runtimes/gaps';
+// Notices the runs of tests among a command's programs, and records each with what it saw.
 import type { EndedProgram } from '../../runtimes/shell/run';
 import type { Work } from '../../workspace/workspace';
+import { observe } from './verdicts/evidence';
+import { runLogOf, type TestRun } from './verdicts/run-log';
 
 const RUNS_TESTS = [
   /^(npx (-\S+ )*)?(pytest|vitest|jest|mocha)( |$)/,
@@ -36,57 +31,34 @@ function doubtIn(output: string): string | undefined {
   return ranNone ? 'No test ran, since none was found or all were skipped' : undefined;
 }
 
-/** `seen` has the version of each drafted file: null for one that was gone. */
-type Run = { command: string; exitCode: number; doubt?: string; gaps: Gap[]; seen: Map<Path, Hash | null> };
-
-/** The latest run of each command, the newest last. */
-let runs: Run[] = [];
-
-/** It listens to programs and not to lines, since `npm test | tail` ends with the exit code of `tail`. */
-export const watchForTests =
-  (work: Work) =>
-  async ({ argv, cwd, exitCode, lastOutput, gaps }: EndedProgram) => {
-    const line = argv.join(' ');
-    const runsTests =
-      RUNS_TESTS.some((one) => one.test(line)) || (RUNS_TEST_FILE.test(line) && SUMMARY.test(lastOutput));
-    if (!runsTests || RUNS_NONE.test(line)) return;
-    const command = cwd === MOUNT ? line : `${line} (in ${cwd.replace(`${MOUNT}/`, '')})`;
-    const doubt = exitCode ? undefined : doubtIn(lastOutput);
-    const paths = work.touched().filter((path) => !isInGit(path));
-    const versions = await mapParallel(paths, async (path) => {
-      const isFile = (await work.raw.stat(path))?.kind === 'file';
-      return [path, isFile ? await hashOf(await work.raw.read(path)) : null] as const;
-    });
-    runs = [
-      ...runs.filter((run) => run.command !== command).slice(-9),
-      { command, exitCode, doubt, gaps, seen: new Map(versions) },
-    ];
-  };
-
-/** Once the person has decided, the draft that was tested is no more. */
-export function forgetTestRun(): void {
-  runs = [];
+function runsTests({ argv, lastOutput }: EndedProgram): boolean {
+  const line = argv.join(' ');
+  if (RUNS_NONE.test(line)) return false;
+  return RUNS_TESTS.some((one) => one.test(line)) || (RUNS_TEST_FILE.test(line) && SUMMARY.test(lastOutput));
 }
 
-/** The last run, and any earlier one that failed on the very same files. */
-export const testFindings = (changes: ChangeSet): Finding[] =>
-  runs.flatMap((run) => findingsOf(run, changes).filter(({ level }) => run === runs.at(-1) || level === 'error'));
+/**
+ * The command must run with the `work` and `onProgram` that are returned. It listens to programs and not to lines,
+ * since `npm test | tail` ends with the exit code of `tail`. With `onTrial`, the command's writes are to be thrown
+ * away, and its runs go there in place of the log.
+ */
+export function watchForTests(given: Work, onTrial?: (run: TestRun) => void) {
+  const { work, evidence } = observe(given);
+  let earlier: { run: TestRun; depth: number }[] = [];
 
-function findingsOf({ command, exitCode, doubt, gaps, seen }: Run, changes: ChangeSet): Finding[] {
-  const files = changes.filter(touchesFile);
-  if (!files.some(({ path }) => seen.has(path))) return [];
-  const refused = gapsInWords(gaps, 'refusal');
-  if (refused) return [{ level: 'warning', text: `Tests could not run here (${command}): ${refused}.` }];
-  if (doubt) return [{ level: 'warning', text: `${doubt}: ${command}` }];
-  const untested = files.filter(({ path, after }) => seen.get(path) !== (isContent(after) ? after.hash : null));
-  const verdict = exitCode ? `failed with exit code ${exitCode}` : 'passed';
-  const different = gapsInWords(gaps, 'difference');
-  const caveat = different && ` (${different})`;
-  if (!untested.length)
-    return [{ level: exitCode ? 'error' : 'ok', text: `Tests ${verdict} on this draft: ${command}${caveat}` }];
-  const names = someOf(
-    untested.map(({ path }) => path),
-    3,
-  );
-  return [{ level: 'warning', text: `Tests ${verdict} (${command}), but ${names} changed after that run.` }];
+  async function onProgram(ended: EndedProgram): Promise<void> {
+    if (!runsTests(ended)) return;
+    const { argv, cwd, env, depth, exitCode, lastOutput, gaps } = ended;
+    const doubt = exitCode ? undefined : doubtIn(lastOutput);
+    const seen = await evidence(!onTrial);
+    const chatId = seen.drafted.size ? work.draft?.id : undefined;
+    const run = { test: { argv, cwd, env }, chatId, exitCode, doubt, gaps, evidence: seen };
+    if (onTrial) return onTrial(run);
+    // A failure that a script swallows, as in `jest || true`, stays on record.
+    const inner = earlier.filter((one) => one.depth > depth && (exitCode || !one.run.exitCode)).map((one) => one.run);
+    earlier = [...earlier.filter((one) => one.depth <= depth), { run, depth }];
+    await runLogOf(work.workspace).add(run, inner);
+  }
+
+  return { work, onProgram };
 }

@@ -8,10 +8,22 @@ import { useChoices, useIsDeciding, useProblem, useReviewInCard } from '../../st
 import { Button } from '../kit/Button';
 import { useLoaded } from '../kit/loaded';
 import { Notice } from '../kit/status';
+import { Checking, Findings } from '../review/Findings';
+import { useChecks } from '../review/selection';
 
 export function CardReview({ call }: { call: Call }) {
   const review = useReviewInCard(call.id);
   return review && <SmallReview review={review} />;
+}
+
+function CardChecks({ review }: { review: Review }) {
+  const { findings, checking } = useChecks(review, review);
+  return (
+    <>
+      <Findings review={review} selection={review.changes} findings={findings} />
+      {checking && <Checking />}
+    </>
+  );
 }
 
 function SmallReview({ review }: { review: Review }) {
@@ -26,6 +38,7 @@ function SmallReview({ review }: { review: Review }) {
       <pre className="small-diff">
         {lines.map((line, key) => createElement('span', { key, 'data-sign': line[0] }, `${line}\n`))}
       </pre>
+      <CardChecks review={review} />
       {problem && <Notice level="error">{problem}</Notice>}
       <div className="row card-buttons">
         <Button variant="danger" isDisabled={busy} onPress={() => decideAll(review, 'rejected')}>

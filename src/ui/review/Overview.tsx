@@ -1,69 +1,42 @@
 // Above the diff: what the change is for, and what the checks found.
 
-import { createElement, useEffect, useMemo, useState } from 'react';
-import { formatCount, plural, someOf } from '../../core/format';
+import { createElement, useMemo } from 'react';
+import { plural, someOf } from '../../core/format';
 import type { Path } from '../../core/path';
 import type { Finding } from '../../core/proposal';
 import { unshownVersions } from '../../core/review/items';
 import type { ItemSummary, Review } from '../../core/review/review';
-import { inspect } from '../../store/review/contents';
-import { useChoices } from '../../store/review/queue';
 import { showChanges } from '../../store/review/viewer';
-import { LevelIcon, Spinner } from '../kit/status';
+import { LevelIcon } from '../kit/status';
+import { Checking, Findings } from './Findings';
 import { Hindrances } from './Hindrances';
+import { type Selection, useChecks } from './selection';
 
-const MOST_LINES = 50;
-const WORST_FIRST = ['error', 'warning', 'ok', 'info'];
+const MOST_UNSHOWN = 50;
 
-type Props = { review: Review; summaries?: ItemSummary[]; onPick(path: Path): void };
+type Props = { review: Review; selection: Selection; summaries?: ItemSummary[]; onPick(path: Path): void };
 
-export function Overview({ review, summaries = [], onPick }: Props) {
-  const { findings, checking } = useFindings(review);
+export function Overview({ review, selection, summaries = [], onPick }: Props) {
+  const { findings, checking } = useChecks(review, selection);
   const careful = summaries.length > 1 ? summaries.filter(({ cautions }) => cautions.length) : [];
-  const { files } = useChoices(review);
-  const isAltered = [...files.values()].some(({ decided, text }) => decided === 'rejected' || text !== undefined);
-  const unshown = useMemo(() => unshownVersions(review).slice(0, MOST_LINES), [review]);
+  const unshown = useMemo(() => unshownVersions(review).slice(0, MOST_UNSHOWN), [review]);
   const lines = [
     ...review.intents.flatMap(({ label, quiet, warnings = [] }): Finding[] => [
       ...(quiet ? [] : [{ level: 'info', text: label } as const]),
       ...warnings.map((text): Finding => ({ level: 'warning', text })),
     ]),
     ...careful.map(({ path, cautions }): Finding => ({ level: 'warning', path, text: cautions.join(' ') })),
-    ...findings.map(
-      (finding): Finding =>
-        isAltered && finding.level === 'ok'
-          ? { level: 'info', text: `${finding.text} (before your own choices)` }
-          : finding,
-    ),
-  ].sort((a, b) => WORST_FIRST.indexOf(a.level) - WORST_FIRST.indexOf(b.level));
-  const line = ({ level, text, path, line: number }: Finding, key: number) =>
-    createElement(
-      'li',
-      { key },
-      <LevelIcon level={level} />,
-      <span>
-        {path && (
-          <button type="button" className="link mono" onClick={() => onPick(path)}>
-            {number ? `${path}:${number}` : path}
-          </button>
-        )}
-        {path ? ` ${text}` : text}
-      </span>,
-    );
+    ...findings,
+  ];
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls must be reachable by keyboard
     <section className="overview" aria-label="About this change" tabIndex={0}>
       <Hindrances review={review} />
       <div className="row">
         <p className="grow descriptions">{someOf(review.descriptions, 12, ' · ')}</p>
-        {checking && (
-          <span className="row muted">
-            <Spinner />
-            Checking
-          </span>
-        )}
+        {checking && <Checking />}
       </div>
-      <ul className="plain-list findings">
+      <Findings review={review} selection={selection.changes} findings={lines} onPick={onPick}>
         {unshown.map((change, key) =>
           createElement(
             'li',
@@ -77,20 +50,9 @@ export function Overview({ review, summaries = [], onPick }: Props) {
             </span>,
           ),
         )}
-        {lines.slice(0, MOST_LINES).map(line)}
-        {lines.length > MOST_LINES && <li className="muted">And {formatCount(lines.length - MOST_LINES)} more.</li>}
-      </ul>
+      </Findings>
     </section>
   );
-}
-
-function useFindings({ changes }: Review) {
-  const [findings, setFindings] = useState<Finding[]>([]);
-  const [checking, setChecking] = useState(true);
-  useEffect(() => {
-    void inspect(changes, (more) => setFindings((known) => [...known, ...more])).finally(() => setChecking(false));
-  }, [changes]);
-  return { findings, checking };
 }
 
 export const Intents = ({ review: { intents } }: { review: Review }) => (

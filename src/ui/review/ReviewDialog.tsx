@@ -17,6 +17,7 @@ import { Counts, ItemHead } from './ItemHead';
 import { useItems } from './items';
 import { NotText } from './NotText';
 import { Intents, Overview } from './Overview';
+import { useSelection, withSelectedCounts } from './selection';
 import { TextReview } from './TextReview';
 import { WriteProgress } from './WriteProgress';
 
@@ -27,7 +28,10 @@ export function ReviewDialog({ review }: { review: Review }) {
   const comments = commentsOf(choices);
   const busy = useIsDeciding(review);
   const [row, setRow] = useState(() => rows.find((path) => !files.get(path)?.decided) ?? rows[0] ?? REPOSITORY);
-  const { items, item, detail, error, summaries } = useItems(review.changes, row);
+  const { items: proposed, detail, error, summaries } = useItems(review.changes, row);
+  const selection = useSelection(review);
+  const items = withSelectedCounts(proposed, choices, selection);
+  const item = items.get(row);
   const several = rows.length > 1;
   const locked = busy || isIndivisible(review);
   const isTicked = (path: Path) => files.get(path)?.decided !== 'rejected';
@@ -50,8 +54,8 @@ export function ReviewDialog({ review }: { review: Review }) {
   });
 
   const total = summaries && {
-    added: summaries.reduce((sum, { counts }) => sum + (counts?.added ?? 0), 0),
-    removed: summaries.reduce((sum, { counts }) => sum + (counts?.removed ?? 0), 0),
+    added: [...items.values()].reduce((sum, { counts }) => sum + (counts?.added ?? 0), 0),
+    removed: [...items.values()].reduce((sum, { counts }) => sum + (counts?.removed ?? 0), 0),
   };
   const tools = (
     <>
@@ -121,7 +125,12 @@ export function ReviewDialog({ review }: { review: Review }) {
       tools={tools}
       actions={actions}
     >
-      <Overview review={review} summaries={summaries} onPick={(path) => items.has(path) && setRow(path)} />
+      <Overview
+        review={review}
+        selection={selection}
+        summaries={summaries}
+        onPick={(path) => items.has(path) && setRow(path)}
+      />
       <div className="changes">
         {several && (
           <FileList

@@ -112,7 +112,7 @@ export function TextReview({ review, item, detail: { before, after, hunks }, loc
           path={path}
           before={before}
           after={text}
-          removed={item.counts?.removed}
+          removed={hunks.reduce((sum, { beforeStart, beforeEnd }) => sum + beforeEnd - beforeStart, 0)}
           marked={marked}
           onEdit={editing ? (typed) => chooseText({ edited: true, text: adopt(editBase, typed) }) : undefined}
           onMarginClick={editing ? undefined : comment}
