@@ -45,6 +45,8 @@ export type PreparedCall = Traits & {
   input: Record<string, unknown>;
   summary: string;
   effects: Effect[];
+  /** Arguments that were sent, but that the tool does not have. The model is told. */
+  ignored?: string[];
   /** To be granted before it runs. */
   permission?: Permission;
   /** In seconds; null if the tool keeps its own. */

@@ -2,9 +2,11 @@
 import { type ChangeSet, invert } from '../core/change';
 import { cut } from '../core/cut';
 import { Failure, toFailure } from '../core/failure';
+import { someOf } from '../core/format';
 import type { CallHost, Person } from '../core/question';
 import { outsideGit } from '../core/review/items';
 import type { CallOutcome, PreparedCall, RunOptions, Sighting } from '../core/tool';
+import { safeName } from '../core/tool-names';
 import type { Executor, ToolSet } from '../tools/set';
 import type { ToolContext } from '../tools/tool';
 import type { Draft } from '../workspace/draft';
@@ -53,8 +55,9 @@ export class Calls {
       return await this.#attempt(callId, call, options, controller.signal, person);
     } catch (error) {
       const { type, message, output } = toFailure(error);
+      const told = [await screen(cut(message, options.limit).text), ignoredNote(call)].filter(Boolean).join(' ');
       const shown = output && (await screen(cut(output, options.limit, { keepEnd: true }).text));
-      return { ok: false, failure: { type, message: await screen(cut(message, options.limit).text), output: shown } };
+      return { ok: false, failure: { type, message: told, output: shown } };
     } finally {
       this.#running.delete(callId);
     }
@@ -105,7 +108,7 @@ export class Calls {
     signal.throwIfAborted();
     this.#remember(sightings);
 
-    const framed = (text: string) => [output.header, text, remarks].filter(Boolean).join('\n');
+    const framed = (text: string) => [output.header, text, ignoredNote(call), remarks].filter(Boolean).join('\n');
     const whole = shown.truncated ? framed(output.text.slice(0, MOST_KEPT)) : undefined;
     return {
       ok: true,
@@ -154,6 +157,10 @@ export class Calls {
     }
   }
 }
+
+const ignoredNote = ({ name, ignored }: PreparedCall) =>
+  ignored &&
+  `[Ignored, since ${name} has no such argument: ${someOf(ignored.map(safeName))}. The call ran without it.]`;
 
 /** Endless output costs the page one message in each interval. */
 function batched(send: (text: string) => void): (text: string) => void {

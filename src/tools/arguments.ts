@@ -7,21 +7,24 @@ import type { JsonSchema } from '../core/tool';
 type Arguments = Record<string, unknown>;
 
 const PATH = 'path file filepath filename targetfile absolutepath relativepath relativeworkspacepath notebookpath';
-const FOLDER = 'dir directory folder dirpath directorypath targetdirectory';
+export const FOLDER_NAMES =
+  'dir directory folder dirpath directorypath targetdirectory cwd workdir workingdir workingdirectory basedir basepath';
 const OLD = 'oldcontent oldstring oldstr oldtext old search searchtext find original';
 const NEW = 'newcontent newstring newstr newtext new replace replacement replacetext';
 
 /** For a property of ours, what other agents call it. All in normal form. */
 const OTHER_NAMES = new Map(
   Object.entries({
-    path: `${PATH} ${FOLDER} paths files filepaths`,
+    path: `${PATH} ${FOLDER_NAMES} paths files filepaths`,
     file: PATH,
     files: `paths filepaths ${PATH}`,
     program: `script entry ${PATH}`,
     content: 'contents text filetext filecontent filecontents body data code newcontent',
     oldcontent: OLD,
     oldstring: OLD,
-    newcontent: `${NEW} content`,
+    newcontent: `${NEW} content inserttext`,
+    edits: 'replacements changes',
+    patch: 'input diff patchtext',
     newstring: NEW,
     replaceall: 'all global allowmultiple replacealloccurrences',
     occurrence: 'nth occurrenceindex',
@@ -61,9 +64,20 @@ const OTHER_NAMES = new Map(
   }).map(([name, others]) => [name, others.split(' ')]),
 );
 
+const RANGE = /(\d+)\D+?(-1|\d+)/;
+
 const normal = (name: string) => name.replace(/[^a-z0-9]/gi, '').toLowerCase();
 
-const isRecord = (value: unknown): value is Arguments =>
+/** Removes from `input` the first argument that has one of these names, which are in normal form, and returns it. */
+export function takeArgument(input: Arguments, names: string): unknown {
+  const key = Object.keys(input).find((one) => names.split(' ').includes(normal(one)));
+  if (key === undefined) return undefined;
+  const value = input[key];
+  delete input[key];
+  return value;
+}
+
+export const isRecord = (value: unknown): value is Arguments =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
 
 const typesOf = (schema: JsonSchema): string[] => [
@@ -76,11 +90,14 @@ export function tolerate(raw: unknown, schema: JsonSchema): Arguments {
   const properties = new Map(Object.entries(schema.properties ?? {}));
   const isAbsent = (name: string, value: unknown) =>
     value === undefined || (value === null && !typesOf(properties.get(name) ?? {}).includes('null'));
-  const sent = Object.entries(withOneEdit(unwrapped(parsed(raw), schema), schema));
+  const sent = Object.entries(unwrapped(parsed(raw), schema));
   const given = new Map(sent.filter(([name, value]) => !isAbsent(name, value)));
 
-  const take = (names: readonly string[]) => {
-    const strangers = [...given.keys()].filter((key) => !properties.has(key));
+  /** One whose value does not have the `form` stays, so that the model is told that it was ignored. */
+  const take = (names: readonly string[], form = /^/) => {
+    const strangers = [...given.keys()].filter(
+      (key) => !properties.has(key) && form.test(JSON.stringify(given.get(key))),
+    );
     const key = names.flatMap((name) => strangers.filter((one) => normal(one) === name))[0] ?? '';
     const value = given.get(key);
     given.delete(key);
@@ -93,8 +110,8 @@ export function tolerate(raw: unknown, schema: JsonSchema): Arguments {
     }
   }
   if (properties.has('line_start') && properties.has('line_end') && !given.has('line_end')) {
-    const range = String(take(['viewrange', 'range', 'lines', 'linerange'])).match(/(\d+)\D+?(-1|\d+)/);
-    const limit = Number(take(['limit', 'count', 'numlines', 'maxlines']));
+    const range = String(take(['viewrange', 'range', 'lines', 'linerange'], RANGE)).match(RANGE);
+    const limit = Number(take(['limit', 'count', 'numlines', 'maxlines', 'head'], /^"?\d+"?$/));
     if (range) given.set('line_start', range[1]).set('line_end', range[2]);
     else if (limit > 0) given.set('line_end', (Number(given.get('line_start')) || 1) + limit - 1);
   }
@@ -102,6 +119,9 @@ export function tolerate(raw: unknown, schema: JsonSchema): Arguments {
     const sides = [take(['a', 'after', 'aftercontext']), take(['b', 'before', 'beforecontext'])];
     const lines = Math.max(...sides.map((side) => Number(side) || 0));
     if (lines) given.set('context', lines);
+  }
+  if (properties.get('timeout')?.description === 'seconds' && isMilliseconds(Number(given.get('timeout')))) {
+    given.set('timeout', Math.ceil(Number(given.get('timeout')) / 1000));
   }
   if (properties.has('timeout') && !given.has('timeout')) {
     const milliseconds = Number(take(['timeoutms']));
@@ -119,9 +139,14 @@ export function tolerate(raw: unknown, schema: JsonSchema): Arguments {
   return Object.fromEntries(given);
 }
 
+/** Whole thousands, or more than the longest limit of an hour, unless that is a number of whole hours. */
+const isMilliseconds = (timeout: number) =>
+  timeout >= 1000 && (timeout % 1000 === 0 || (timeout > 3600 && timeout % 3600 > 0));
+
 function parsed(raw: unknown): Arguments {
   let value = raw;
   for (let depth = 0; depth < 3 && typeof value === 'string'; depth++) {
+    if (value.trimStart().startsWith('*** Begin Patch')) return { patch: value };
     try {
       value = value.trim() ? JSON.parse(withEscapedBreaks(value)) : undefined;
     } catch (error) {
@@ -154,15 +179,6 @@ function unwrapped(given: Arguments, { properties = {} }: JsonSchema): Arguments
   return /^(arguments|args|parameters|params|input)$/.test(only[0]) && isRecord(inner) ? inner : given;
 }
 
-/** Other agents' tools take a list of edits. */
-function withOneEdit(given: Arguments, { properties = {} }: JsonSchema): Arguments {
-  const { edits, ...rest } = given;
-  const list = 'old_content' in properties && !('edits' in properties) && jsonIn(edits);
-  if (!Array.isArray(list) || !isRecord(list[0])) return given;
-  if (list.length === 1) return { ...rest, ...list[0] };
-  throw new Failure('invalid', 'Make one call for each edit, with path, old_content and new_content.');
-}
-
 const schemaLacks = (properties: object, name: string) =>
   Object.keys(properties).length > 0 && !Object.hasOwn(properties, name);
 
@@ -189,6 +205,7 @@ function coerced(value: unknown, schema: JsonSchema, name = '', path = ''): unkn
   if (types.includes('boolean') && /^(true|false|yes|no|1|0)$/.test(String(word))) return /^[ty1]/.test(String(word));
   const inner = jsonIn(value);
   if (types.includes('object') && isRecord(inner)) {
+    if (schema.properties?.old_content) return tolerate(inner, schema);
     const within = ([key, one]: [string, unknown]) => [key, coerced(one, schema.properties?.[key] ?? {})];
     return Object.fromEntries(Object.entries(inner).map(within));
   }

@@ -1,4 +1,4 @@
-// Paths as models write them. An exact name wins; anything else is only suggested.
+// Paths as models write them. An exact name wins; a name that only looks like it is suggested, and not used.
 import { Failure } from '../core/failure';
 import type { Reader, Stat } from '../core/files';
 import { someOf } from '../core/format';
@@ -7,16 +7,31 @@ import { childOf, isAbsolute, nameOf, type Path, parsePath, ROOT } from '../core
 import { walk } from '../workspace/tree';
 
 const MOST_SEARCHED = 2000;
+const CJK = '[\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}]';
+const SPACE_BESIDE_CJK = new RegExp(`(?<=${CJK}) | (?=${CJK})`, 'gu');
 
 /** Fails with `security` for a path outside the folder, and suggests the one inside that matches its end. */
 export async function resolvePath(input: string, files: Reader): Promise<Path> {
   try {
-    return parsePath(input);
+    return await withoutAddedSpaces(parsePath(input), files);
   } catch (error) {
     const inside = isAbsolute(input) && (await matchingEnd(input, files));
     if (!inside) throw error;
     throw new Failure('security', `${input} is outside the folder: paths are relative to it. Did you mean ${inside}?`);
   }
+}
+
+/** Some models cannot write a digit or a Latin letter beside such a character without a space, whatever they are told. */
+async function withoutAddedSpaces(path: Path, files: Reader): Promise<Path> {
+  if (path.search(SPACE_BESIDE_CJK) < 0) return path;
+  const unspaced = (name: string) => name.replace(SPACE_BESIDE_CJK, '');
+  let found = ROOT;
+  for (const part of path.split('/')) {
+    const entries = (await files.stat(found))?.kind === 'folder' ? await files.list(found) : [];
+    const [only, another] = entries.filter(({ name }) => unspaced(name) === unspaced(part));
+    found = childOf(found, only && !another ? only.name : part);
+  }
+  return found;
 }
 
 /** Resolves `input`, and fails with `not_found` and look-alikes, or with `invalid` if it is not of this `kind`. */
@@ -63,7 +78,7 @@ const plain = (name: string) =>
 const stem = (name: string) => name.replace(/(?<=.)\.[^.]*$/, '');
 
 /** One letter added, dropped or changed, or two swapped. */
-function isTypo(a: string, b: string): boolean {
+export function isTypo(a: string, b: string): boolean {
   let same = 0;
   while (same < a.length && a[same] === b[same]) same++;
   const restIsEqual = (skipA: number, skipB: number) => a.slice(same + skipA) === b.slice(same + skipB);

@@ -2,8 +2,8 @@
 import { MB } from '../bytes';
 import type { Hunk } from '../diff';
 import { Failure } from '../failure';
-import { formatCount, formatSize, someOf } from '../format';
-import { endingsIn, toLf } from './lines';
+import { formatCount, formatSize, plural, someOf } from '../format';
+import { endingOf, endingsIn, splitLines, toLf } from './lines';
 import { findMatches, type Match } from './match';
 import { explainMiss } from './nearest';
 import { adopt } from './rewrite';
@@ -57,6 +57,23 @@ export function editText(original: string, edit: Edit, allowed?: (match: Match) 
     hunks.push(hunk);
   }
   return { text: parts.join('') + original.slice(copied), hunks };
+}
+
+/** Puts `added` below the line `after` (from 1; 0 is the top) as whole lines, with the ending of their neighbour. */
+export function insertLines(original: string, after: number, added: string): Edited {
+  const lines = splitLines(original);
+  if (after > lines.length) {
+    throw new Failure('invalid', `The file has ${plural(lines.length, 'line')}, so there is no line ${after}.`);
+  }
+  const above = lines.slice(0, after).join('');
+  const ending = endingOf(lines[Math.max(0, after - 1)] ?? '') || (endingsIn(original)[0] ?? '\n');
+  const fresh = toLf(added).replace(/\n$/, '').split('\n');
+  // A file without a final newline stays so.
+  const piece = above && !endingOf(above) ? ending + fresh.join(ending) : fresh.join(ending) + ending;
+  return {
+    text: above + piece + original.slice(above.length),
+    hunks: [{ beforeStart: after, beforeEnd: after, afterStart: after, afterEnd: after + fresh.length }],
+  };
 }
 
 function choose(text: string, matches: Match[], { occurrence, all }: Edit): Match[] {

@@ -1,5 +1,5 @@
 // Turns a file's bytes into text, and changed text back into bytes of the same kind.
-import type { Bytes } from '../bytes';
+import { type Bytes, utf8 } from '../bytes';
 import { decodePage } from './code-pages';
 import type { Decoded } from './codec';
 import { declaredCodePage } from './declared';
@@ -20,6 +20,8 @@ export type TextFile = {
 /** As far as git looks for a NUL. */
 const SNIFFED_BYTES = 8000;
 
+const PDF = utf8('%PDF-');
+
 const MARKS: readonly [string, number[]][] = [
   ['utf-8', [0xef, 0xbb, 0xbf]],
   ['utf-32le', [0xff, 0xfe, 0, 0]],
@@ -33,6 +35,8 @@ export function decode(bytes: Bytes, hint?: string): TextFile | null {
   const marked = MARKS.find(([, mark]) => mark.every((byte, at) => bytes[at] === byte));
   if (marked) return decodeAs(bytes.subarray(marked[1].length), marked[0], marked[1]);
   const head = bytes.subarray(0, SNIFFED_BYTES);
+  // A PDF may be all letters, but its words are packed inside them, and an edit would break its table of offsets.
+  if (PDF.every((byte, at) => head[at] === byte)) return null;
   if (head.includes(0)) {
     const [little = 0, big = 0] = ['utf-16le', 'utf-16be'].map((wide) => utf16Likeness(head, wide, hint));
     if (isPaddedText(head)) return decodeAs(bytes, 'utf-8');

@@ -31,7 +31,7 @@ const refuse = (message: string): never => {
   throw new Failure('invalid', `The content ${message}.`);
 };
 
-const isCode = (path: string) => !FREE_FORMS.includes(languageOf(path));
+export const isCode = (path: string) => !FREE_FORMS.includes(languageOf(path));
 
 function refuseWrapping(path: string, old: string, wanted: string): void {
   if (wanted.trim() === DROPPED_ARGUMENT) refuse('is the note that stands for text in old calls. Write the text out');

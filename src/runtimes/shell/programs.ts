@@ -12,6 +12,7 @@ export const PROGRAMS: Record<string, () => Promise<Program | undefined>> = {
   ...named('python python3 pytest pip pip3', async () => (await import('../python/program')).python),
   ruff: async () => (await import('../diagnostics/python/program')).ruffProgram,
   git: async () => (await import('../git/program')).git,
+  apply_patch: async () => (await import('../patch/program')).applyPatch,
 };
 
 function named(names: string, load: (name: string) => Promise<Program | undefined>) {

@@ -5,8 +5,8 @@ import { wishOf } from '../../core/direct/wish';
 import { someOf } from '../../core/format';
 import type { Path } from '../../core/path';
 import { splitLines } from '../../core/text/lines';
+import { openText } from '../../core/text/open';
 import { beginWork } from '../../workspace/workspace';
-import { openText } from '../files/text-files';
 import { defineTool } from '../tool';
 
 export const updateUsers = defineTool({

@@ -190,7 +190,7 @@ test.each([
   ['edit_file', { old_content: 'y();', new_content: '```js\nw();\n```' }, /code fence/],
   ['edit_file', { old_content: '\n  z();\n}\n\n', new_content: '\n}\n\n' }, 'function f() {\n    x();\n  y();\n}'],
   ['edit_file', { edits: [{ oldText: 'z', newText: 'w' }] }, 'function f() {\n    x();\n  y();\n  w();\n}'],
-  ['edit_file', { edits: [{ oldText: 'z', newText: 'w' }, {}] }, /one call for each/],
+  ['edit_file', { edits: [{ oldText: 'z', newText: 'w' }, {}] }, /edits.1.old_content is missing/],
   ['edit_file', '<parameter=path>a.js', /tags of the call/],
   ['write_file', { content: 'function f() { /* unchanged */ }\n' }, /placeholder/],
 ])('a slip of a small model damages nothing: %s %j', async (tool, input, expected) => {

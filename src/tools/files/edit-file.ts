@@ -1,71 +1,50 @@
-// edit_file: replaces a piece of a file, and leaves every other byte as it is.
+// edit_file: replaces a piece of a file. It also takes the forms of an edit that other agents' tools have.
 import { z } from 'zod';
-import { Failure } from '../../core/failure';
-import { plural } from '../../core/format';
-import { parseNotebook } from '../../core/notebook/view';
-import type { Path } from '../../core/path';
-import { doubtAbout } from '../../core/text/doubts';
-import { type Edit, type Edited, editText } from '../../core/text/edit';
-import { toLf } from '../../core/text/lines';
-import { refusePlaceholders } from '../../core/text/placeholder';
-import { refuseSlipsInEdit } from '../../core/text/slips';
-import { mustExist } from '../paths';
-import { defineTool, type ToolContext, type ToolOutput } from '../tool';
-import { carryOver } from './knowledge';
-import { changedLines, checkContent, checkNotebook, description, isNotebook, openText, unchanged } from './text-files';
+import { type Arguments, defineTool, type Tool } from '../tool';
+import { applyEdits, choices, replacement } from './edits';
+import { OTHER_EDITS } from './other-edits';
+import { description } from './text-files';
 
-export const choices = { occurrence: z.int().min(1, 'counts from 1').optional(), replace_all: z.boolean().optional() };
-
-export const editFile = defineTool({
+const offered = defineTool({
   name: 'edit_file',
   description: 'Replace old_content, copied exactly and unique in the file, with new_content.',
   example: 'Raise the discount in src/calc.js to 15%',
-  aliases: ['edit', 'replace', 'str_replace', 'search_replace', 'replace_in_file', 'replace_string_in_file'],
+  aliases: [
+    'edit',
+    'replace',
+    'str_replace',
+    'search_replace',
+    'replace_in_file',
+    'replace_string_in_file',
+    'multi_edit',
+    'multi_replace_string_in_file',
+    'apply_patch',
+    'apply_diff',
+    'str_replace_editor',
+    'str_replace_based_edit_tool',
+    'text_editor',
+  ],
   effect: 'change',
-  input: z.object({ path: z.string(), old_content: z.string(), new_content: z.string(), ...choices, description }),
+  input: z.object({ path: z.string(), ...replacement, ...choices, description }),
   unlisted: ['occurrence'],
   summarize: ({ path }) => `Edit ${path}`,
   run: ({ path, old_content, new_content, occurrence, replace_all }, context) =>
-    applyEdit(path, { old: old_content, wanted: new_content, occurrence, all: replace_all }, context),
+    applyEdits(path, [{ old: old_content, wanted: new_content, occurrence, all: replace_all }], context),
 });
 
-export async function applyEdit(input: string, given: Edit, context: ToolContext): Promise<ToolOutput> {
-  const path = await mustExist(input, context.files, 'file');
-  checkContent(given.wanted);
-  const { bytes, file } = await openText(path, context.files);
-  const unmarked = (text: string) => (file.bom ? text.replace(/^\ufeff/, '') : text);
-  // Half of a character would match inside a whole one.
-  const edit = { ...given, old: unmarked(given.old.toWellFormed()), wanted: unmarked(given.wanted) };
-  const notebook = isNotebook(path);
-  const { text, hunks } = notebook ? await editCells(path, file.text, edit) : editText(file.text, edit);
-  const [old, wanted] = [toLf(edit.old), toLf(edit.wanted)];
-  refusePlaceholders(old, wanted, false);
-  const at = hunks[0]?.afterStart ?? 0;
-  refuseSlipsInEdit(path, { old, wanted }, { line: at + 1, before: lineOf(file.text, at), after: lineOf(text, at) });
-  if (text === file.text) return unchanged(path);
-  const after = file.encode(text);
-  await context.files.write(path, after);
-  await carryOver(path, bytes, after, hunks, context);
-  const doubt = edit.occurrence ? undefined : doubtAbout(toLf(file.text), old, wanted);
-  const notes = [edit.all && `${plural(hunks.length, 'replacement')}.`, doubt];
-  return { text: notes.filter(Boolean).join(' '), changed: changedLines(path, hunks) };
+const forms = Object.entries(OTHER_EDITS);
+
+function formOf(input: Arguments): Tool {
+  if (input.old_content) return offered;
+  return forms.find(([mark]) => input[mark] !== undefined)?.[1] ?? offered;
 }
 
-/** The line with this index, from 0. */
-const lineOf = (text: string, index: number): string => toLf(text).split('\n', index + 1)[index] ?? '';
+const marks = Object.fromEntries(forms.map(([mark, { accepts }]) => [mark, accepts?.properties?.[mark] ?? {}]));
 
-/** What is in no cell may be in the JSON itself, such as the kernel's name, or a line as grep shows it. */
-async function editCells(path: Path, json: string, edit: Edit): Promise<Edited> {
-  const notebook = parseNotebook(json);
-  if (!notebook) return editText(json, edit);
-  const { editNotebook } = await import('../../core/notebook/edit');
-  try {
-    return editNotebook(json, notebook, edit);
-  } catch (error) {
-    const isJson = edit.old.includes('"') && toLf(json).includes(toLf(edit.old));
-    if (!(error instanceof Failure && error.type === 'not_found' && isJson)) throw error;
-    const { text } = editText(json, edit);
-    checkNotebook(path, text);
-    return { text, hunks: [] };
-  }
-}
+export const editFile: Tool = {
+  ...offered,
+  accepts: { ...offered.accepts, properties: { ...offered.accepts?.properties, ...marks } },
+  parse: (input) => formOf(input).parse(input),
+  summarize: (input) => formOf(input).summarize(input),
+  run: (input, context) => formOf(input).run(input, context),
+};

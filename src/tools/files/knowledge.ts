@@ -57,8 +57,15 @@ export async function knowsAll(path: Path, bytes: Bytes, text: string, context: 
   context.saw({ path, hash: await hashOf(bytes), from: 1, to: total, total });
 }
 
-/** After the model's own edit, it knows the same lines of the new version. */
-export async function carryOver(path: Path, before: Bytes, after: Bytes, hunks: Hunk[], context: ToolContext) {
+/** After the model's own edit, it knows the same lines of the new version, which may be at `newPath`. */
+export async function carryOver(
+  path: Path,
+  before: Bytes,
+  after: Bytes,
+  hunks: Hunk[],
+  context: ToolContext,
+  newPath = path,
+) {
   const known = await sightingsOf(path, before, context);
   if (!known.length) return;
   const hash = await hashOf(after);
@@ -67,6 +74,6 @@ export async function carryOver(path: Path, before: Bytes, after: Bytes, hunks: 
     return above ? above.afterEnd + Math.max(0, line - above.beforeEnd) : line;
   };
   for (const { from, to, total } of known) {
-    context.saw({ path, hash, from: from > 1 ? moved(from - 1) + 1 : 1, to: moved(to), total: moved(total) });
+    context.saw({ path: newPath, hash, from: from > 1 ? moved(from - 1) + 1 : 1, to: moved(to), total: moved(total) });
   }
 }

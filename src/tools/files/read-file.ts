@@ -14,6 +14,7 @@ import { mustExist, resolvePath } from '../paths';
 import { defineTool } from '../tool';
 import { readImage } from './image';
 import { ANY_VERSION, LARGEST_DECODED, LARGEST_WHOLE, MOST_LINES } from './knowledge';
+import { listFiles } from './list-files';
 import { scanLines } from './scan';
 import { isNotebook } from './text-files';
 
@@ -36,12 +37,15 @@ export const readFile = defineTool({
     line_start: z.int().min(0, 'counts from 1').optional(),
     line_end: z.int().min(-1, 'counts from 1').optional(),
     column: z.int().min(1, 'counts from 1').optional(),
+    // The `view` of other agents' editors lists a folder too.
+    or_folder: z.boolean().optional(),
   }),
-  unlisted: ['column'],
+  unlisted: ['column', 'or_folder'],
   summarize: ({ path, line_start: from, line_end: to = 0 }) =>
     `Read ${path}${to > 0 ? `, lines ${from || 1}-${to}` : from ? `, from line ${from}` : ''}`,
-  async run({ path: input, line_start, line_end = 0, column = 1 }, context) {
+  async run({ path: input, line_start, line_end = 0, column = 1, or_folder }, context) {
     const path = await resolvePath(input, context.files);
+    if (or_folder && (await context.files.stat(path))?.kind === 'folder') return listFiles.run({ path }, context);
     const [from, to] = [line_start || 1, line_end > 0 ? line_end : Number.POSITIVE_INFINITY];
     if (to < from)
       throw new Failure('invalid', `line_end (${to}) is before line_start (${from}). Both are line numbers.`);

@@ -1,18 +1,17 @@
 // What the tools that write text have in common: limits, checks and the wording of a change.
 import { z } from 'zod';
-import { type Bytes, MB, utf8 } from '../../core/bytes';
+import { MB, utf8 } from '../../core/bytes';
 import type { Hunk } from '../../core/diff';
 import { Failure } from '../../core/failure';
-import type { Reader } from '../../core/files';
 import { formatSize, plural, someOf } from '../../core/format';
 import { parseNotebook } from '../../core/notebook/view';
 import { extensionOf, type Path } from '../../core/path';
-import { LARGEST_EDITED } from '../../core/text/edit';
-import { decode, type TextFile } from '../../core/text/encoding';
+import { refuseLeaks } from '../../core/text/leaks';
 import { countLines, toLf } from '../../core/text/lines';
 import { refuseSlipsInFile } from '../../core/text/slips';
 import type { ToolContext, ToolOutput } from '../tool';
 import { knowsAll } from './knowledge';
+import { warnOfTwin } from './twins';
 
 const LARGEST_CONTENT = MB;
 
@@ -20,20 +19,6 @@ const LARGEST_CONTENT = MB;
 export const description = z.string().optional();
 
 export const isNotebook = (path: Path): boolean => extensionOf(path) === 'ipynb';
-
-export async function openText(path: Path, files: Reader): Promise<{ bytes: Bytes; file: TextFile }> {
-  const { size } = await files.open(path);
-  if (size > LARGEST_EDITED) {
-    throw new Failure(
-      'too_large',
-      `${path} is ${formatSize(size)}; files up to ${formatSize(LARGEST_EDITED)} can be changed.`,
-    );
-  }
-  const bytes = await files.read(path);
-  const file = decode(bytes);
-  if (!file) throw new Failure('invalid', `${path} is a binary file, not text. It can only be moved or deleted.`);
-  return { bytes, file };
-}
 
 /** Refuses what a model cannot have meant as text. */
 export function checkContent(content: string): void {
@@ -66,11 +51,13 @@ export async function writeNew(input: string, path: Path, content: string, conte
   }
   checkContent(content);
   refuseSlipsInFile(path, '', toLf(content));
+  refuseLeaks(path, toLf(content), { before: '', after: content });
   if (content) checkNotebook(path, content);
+  const warning = await warnOfTwin(path, context.files);
   const bytes = utf8(content);
   await context.files.write(path, bytes);
   await knowsAll(path, bytes, content, context);
-  return { text: '', changed: `${path}, new, ${plural(countLines(content), 'line')}` };
+  return { text: warning, changed: `${path}, new, ${plural(countLines(content), 'line')}` };
 }
 
 /** "a.ts, lines 3-5, 9", as the lines are numbered afterwards. */

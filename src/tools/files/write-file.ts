@@ -4,25 +4,19 @@ import { diffLines } from '../../core/diff';
 import { Failure } from '../../core/failure';
 import { parseNotebook } from '../../core/notebook/view';
 import type { Path } from '../../core/path';
+import { refuseLeaks } from '../../core/text/leaks';
 import { splitLines, toLf } from '../../core/text/lines';
+import { openText } from '../../core/text/open';
 import { refusePlaceholders } from '../../core/text/placeholder';
 import { adopt } from '../../core/text/rewrite';
 import { refuseSlipsInFile } from '../../core/text/slips';
 import { withStrayBytes } from '../../core/text/stray';
 import { resolvePath } from '../paths';
 import { defineTool, type Tool, type ToolContext, type ToolOutput } from '../tool';
-import { applyEdit, choices } from './edit-file';
+import { applyEdits, choices } from './edits';
 import { carryOver, knowsAll, requireWholeView } from './knowledge';
-import {
-  changedLines,
-  checkContent,
-  checkNotebook,
-  description,
-  isNotebook,
-  openText,
-  unchanged,
-  writeNew,
-} from './text-files';
+import { changedLines, checkContent, checkNotebook, description, isNotebook, unchanged, writeNew } from './text-files';
+import { refuseTwin } from './twins';
 
 const optionalText = z.string().optional();
 
@@ -72,9 +66,12 @@ const tool = defineTool({
   summarize: ({ path, old_string }) => `${old_string ? 'Edit' : 'Write'} ${path}`,
   async run({ path: input, content = '', old_string: old, new_string: wanted = '', ...options }, context) {
     if (old)
-      return applyEdit(input, { old, wanted, occurrence: options.occurrence, all: options.replace_all }, context);
+      return applyEdits(input, [{ old, wanted, occurrence: options.occurrence, all: options.replace_all }], context);
     const path = await resolvePath(input, context.files);
-    if (!(await context.files.stat(path))) return writeNew(input, path, content, context);
+    if (!(await context.files.stat(path))) {
+      await refuseTwin(path, context.files);
+      return writeNew(input, path, content, context);
+    }
     checkContent(content);
     return (options.append || /^a(ppend)?$/i.test(options.mode ?? '') ? append : rewrite)(path, content, context);
   },
@@ -104,6 +101,7 @@ async function rewrite(path: Path, content: string, context: ToolContext): Promi
   await requireWholeView(path, bytes, context);
   refusePlaceholders(old, wanted, true);
   refuseSlipsInFile(path, old, wanted);
+  refuseLeaks(path, wanted, { before: old, after: text });
   const after = file.encode(text);
   await context.files.write(path, after);
   // The old version too, since it is the current one again if this is rejected.
@@ -117,6 +115,7 @@ async function append(path: Path, content: string, context: ToolContext): Promis
   refuseSlipsInFile(path, '', toLf(content));
   const joins = /[^\r\n]$/.test(file.text) && /^[^\r\n].*\n/s.test(content);
   const text = file.text + adopt(splitLines(file.text).slice(-2).join(''), joins ? `\n${content}` : content);
+  refuseLeaks(path, toLf(content), { before: file.text, after: text });
   checkNotebook(path, text);
   const after = file.encode(text);
   const hunks = diffLines(splitLines(file.text), splitLines(text));
