@@ -2,6 +2,7 @@
 import type { CallUpdate, Message, UserMessage } from '../core/chat';
 import type { Model, RawCall, ReplyProgress } from '../core/model';
 import type { Mode, Rules, Timing } from '../core/modes';
+import type { Path } from '../core/path';
 import type { Proposal } from '../core/proposal';
 import type { Permission } from '../core/question';
 import type { CallOutcome, Catalogue, Preparation, PreparedCall, RunOptions } from '../core/tool';
@@ -54,6 +55,8 @@ export interface Ports {
   readonly draft: Draft;
   readonly project: {
     instructions(characters: number): Promise<string>;
+    /** One text for each subfolder with rules of its own that is, or holds, one of `paths`. */
+    folderRules(paths: Path[], characters: number): Promise<string[]>;
     map(characters: number): Promise<string>;
     testCommand(): Promise<string | undefined>;
   };

@@ -24,13 +24,14 @@ export const compactionOf = (messages: readonly Message[]): Compaction =>
 
 export const briefingOf = (messages: readonly Message[]) => messages.findLast((message) => message.role === 'briefing');
 
-export function systemPrompt(messages: readonly Message[], mode: Mode): string {
+export function systemPrompt(mode: Mode): string {
   const { label, instruction } = MODES[mode];
+  return instruction ? `${SYSTEM}\n\nMode: ${label}. ${instruction}` : SYSTEM;
+}
+
+export function projectPrompt(messages: readonly Message[]): string {
   const { instructions, map } = briefingOf(messages) ?? {};
-  return [SYSTEM, instruction && `Mode: ${label}. ${instruction}`, instructions, map && `Project files:\n${map}`]
-    .filter(Boolean)
-    .join('\n\n')
-    .toWellFormed();
+  return [instructions, map && `Project files:\n${map}`].filter(Boolean).join('\n\n').toWellFormed();
 }
 
 export function promptMessages(messages: readonly Message[], view = compactionOf(messages)): PromptMessage[] {

@@ -4,9 +4,10 @@ import type { Reply } from '../core/chat';
 import { type Model, ModelError, type ModelReply, type ModelRequest } from '../core/model';
 import { normalToolName } from '../core/tool-names';
 import { compactToFit } from './compact';
+import { tellFolderRules } from './folder-rules';
 import { loadedSets, offeredTools } from './offer';
 import type { Ports } from './ports';
-import { briefingOf, promptMessages, systemPrompt } from './prompt';
+import { briefingOf, projectPrompt, promptMessages, systemPrompt } from './prompt';
 import { withRetries } from './retry';
 import { budgetFor, CHARACTERS_PER_TOKEN } from './tokens';
 
@@ -29,7 +30,12 @@ export async function brief({ chat, project }: Ports, { info }: Model): Promise<
     chat.add({ role: 'briefing', instructions, map });
 }
 
-export function askModel(ports: Ports, turnStart: number, signal: AbortSignal): Promise<Answer> {
+export function askModel(
+  ports: Ports,
+  turnStart: number,
+  signal: AbortSignal,
+  withoutThinking?: boolean,
+): Promise<Answer> {
   const { chat, tools } = ports;
   const { mode, rules } = ports.settings();
 
@@ -38,10 +44,13 @@ export function askModel(ports: Ports, turnStart: number, signal: AbortSignal): 
     ports.show({ kind: 'replying', since });
     const model = await untilAborted(ports.model(), signal);
     const { name, local, vision } = model.info;
+    await untilAborted(tellFolderRules(ports, model.info), signal);
     const budget = budgetFor(model.info);
     const { specs, names } = tools.catalogue();
     const frame: ModelRequest = {
-      system: systemPrompt(chat.messages(), mode),
+      system: systemPrompt(mode),
+      project: projectPrompt(chat.messages()),
+      withoutThinking,
       messages: [],
       tools: offeredTools(specs, { mode, rules, local, loaded: loadedSets(chat.messages()) }),
       isTool: (called) => names.includes(normalToolName(called)),

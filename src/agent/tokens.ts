@@ -32,8 +32,8 @@ function tokensOfMessage(message: PromptMessage): number {
 const estimateMessages = (messages: readonly PromptMessage[]) =>
   messages.reduce((sum, message) => sum + once(message, tokensOfMessage), 0);
 
-const estimate = ({ system, messages, tools }: ModelRequest) =>
-  tokensOfText(system) +
+const estimate = ({ system, project = '', messages, tools }: ModelRequest) =>
+  tokensOfText(system + project) +
   estimateMessages(messages) +
   tools.reduce(
     (sum, tool) =>

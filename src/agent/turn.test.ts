@@ -5,6 +5,7 @@ import { newDraft, nodeWorkspace, tempFolder } from '../../e2e/support/node-work
 import { ModelError } from '../core/model';
 import { Calls } from '../executor/calls';
 import { prepare } from '../executor/prepare';
+import { folderRules, topRules } from '../executor/rules';
 import { filesSet } from '../tools/files/set';
 import { Registry } from '../tools/registry';
 import { Scheduler } from './scheduler';
@@ -50,7 +51,12 @@ function turnOf(script, { files = {}, window = 100_000, tools = [], settings = {
       cancel: (id) => calls.cancel(id),
     },
     draft: { add() {}, refresh: async () => {}, state: () => 'changed' },
-    project: { instructions: async () => '', map: async () => '', testCommand: async () => undefined },
+    project: {
+      instructions: (characters) => topRules(workspace, characters),
+      folderRules: (paths, characters) => folderRules(workspace, paths, characters),
+      map: async () => '',
+      testCommand: async () => undefined,
+    },
     settings: () => ({ mode: 'agent', timing: 'end', rules: {}, stepLimit: 200, ...settings }),
     model: async () => model,
     takeMessages: async () => [],
@@ -133,12 +139,39 @@ test.each([
   ['repeats itself', [read('a.txt')], 7, /repeating/],
   ['says nothing', { thinking: 'Hm' }, 3, /empty/],
   ['is always cut off', { text: 'So', cutOff: true }, 3, /cut off/],
+  ['loops inside each reply', { text: 'So', cutOff: true, runaway: 'repetition' }, 3, /repeating itself/],
+  ['only announces its step', 'Let me read the cart.', 3, /announced a step/],
 ])('a model that %s is told so, then stopped with a message', async (_, reply, requests, message) => {
   const turn = turnOf(Array(30).fill(reply));
   await turn.done;
   expect(turn.requests).toHaveLength(requests);
   expect(JSON.stringify(turn.requests.at(-1).messages)).toMatch(message);
   expect(turn.messages.at(-1)).toMatchObject({ forPerson: expect.stringMatching(message), canContinue: true });
+});
+
+test('thinking that was cut off goes back to the model, which is asked for one reply without', async () => {
+  const turn = turnOf([{ thinking: 'The second way keeps the halfpenny, so', cutOff: true }, [read('a')]]);
+  await turn.done;
+  expect(turn.requests[1].messages.at(-1).text).toMatch(/halfpenny.*Think no further/s);
+  expect(turn.requests.map(({ withoutThinking }) => withoutThinking)).toEqual([undefined, true, undefined]);
+});
+
+test("a subfolder's rules are sent once, when a call first reaches the folder", async () => {
+  const files = {
+    'AGENTS.md': 'Top.',
+    'a/AGENTS.md': 'Pence.',
+    'a/b/x': '',
+    'c/CLAUDE.md': 'Tabs.',
+    'd/AGENTS.md': 'No.',
+  };
+  const parameters = { type: 'object', properties: { command: { type: 'string' } } };
+  const tools = [toolOf('command', async () => '', { parameters })];
+  const script = [[read('a/b/x')], [read('a/b/x')], [['command', { command: 'cd c && ls ../..' }]]];
+  const turn = turnOf(script, { files, tools });
+  await turn.done;
+  const notesIn = ({ messages }) => messages.flatMap(({ text }) => /^\[Lathe\].*\n(.*)/.exec(text)?.[1] ?? []);
+  expect(turn.requests.map(notesIn)).toEqual([[], ['Pence.'], ['Pence.'], ['Pence.', 'Tabs.']]);
+  expect(turn.requests[0].project).toContain('Top.');
 });
 
 test('a busy server is tried again with growing waits, and then given up on', async () => {

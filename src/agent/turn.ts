@@ -9,6 +9,7 @@ import type { Preparation } from '../core/tool';
 import { safeName } from '../core/tool-names';
 import { directSteps } from './direct/steps';
 import { offerOfDirect, worksDirectly } from './direct/way';
+import { type Nudge, nudgeFor } from './nudges';
 import type { Ports } from './ports';
 import { watchProgress } from './progress';
 import { type Answer, askModel, brief } from './request';
@@ -16,19 +17,6 @@ import type { Scheduler } from './scheduler';
 import { tellDrafted } from './verdict';
 
 const MOST_NUDGES = 2;
-
-const NUDGES = {
-  empty: {
-    forModel: 'Your reply was empty. Call a tool, outside your thinking, or answer the user in words.',
-    givingUp: 'The model gave an empty reply three times. Ask in other words, or try a larger model.',
-  },
-  cutOff: {
-    forModel:
-      'Your reply was cut off by the token limit. Go on from where it stopped. If you were writing a call, it did not run: send it again in smaller pieces.',
-    givingUp:
-      "The model's reply was cut off three times in a row. Raise its longest reply in Settings, or ask for less.",
-  },
-};
 
 export type Turn = {
   ports: Ports;
@@ -79,6 +67,7 @@ function stepsOf(turn: Turn): NextStep {
   const progress = watchProgress();
   let steps = 0;
   let nudges = 0;
+  let nudge: Nudge | undefined;
 
   function giveUp(forPerson: string): false {
     chat.add(note({ forPerson, level: 'warning', canContinue: true }));
@@ -96,16 +85,15 @@ function stepsOf(turn: Turn): NextStep {
     if (steps++ >= stepLimit) return giveUp(`The turn reached its limit of ${formatCount(stepLimit)} steps.`);
     signal.throwIfAborted();
     for (const message of await ports.takeMessages()) chat.add(message);
-    const answer = await askModel(ports, turn.start, signal);
-    const { text, cutOff } = answer.reply;
+    const answer = await askModel(ports, turn.start, signal, nudge?.withoutThinking);
     const calls = await takeStep(turn, answer);
     signal.throwIfAborted();
 
-    const nudge = cutOff ? NUDGES.cutOff : !text.trim() && !calls.length && NUDGES.empty;
+    nudge = nudgeFor(answer.reply, ports.settings().mode);
     nudges = nudge && !calls.length ? nudges + 1 : 0;
     if (nudge && nudges > MOST_NUDGES) return giveUp(nudge.givingUp);
     if (nudge) chat.add(note({ forModel: nudge.forModel }));
-    else if (!calls.length) return finish(text);
+    else if (!calls.length) return finish(answer.reply.text);
 
     const going = calls.length ? progress(calls) : 'fine';
     if (going === 'stop') return giveUp('The model kept repeating the same calls without progress, so it was stopped.');

@@ -13,6 +13,7 @@ export const toolPorts = (handle: DraftHandle, catalogue: () => Catalogue): Pick
   },
   project: {
     instructions: (characters) => handle.instructions(characters),
+    folderRules: (paths, characters) => handle.folderRules(paths, characters),
     map: (characters) => handle.projectMap(characters),
     testCommand: () => handle.testCommand(),
   },

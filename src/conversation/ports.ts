@@ -22,6 +22,7 @@ export interface DraftHandle extends Omit<Tools, 'catalogue'> {
   beginTurn(): Promise<Catalogue>;
   setSightings(sightings: Sighting[]): void;
   instructions(characters: number): Promise<string>;
+  folderRules(paths: Path[], characters: number): Promise<string[]>;
   projectMap(characters: number): Promise<string>;
   testCommand(): Promise<string | undefined>;
   attach(mention: string, characters: number): Promise<CallOutcome | null>;

@@ -131,7 +131,7 @@ export type Note = {
   offersDirect?: boolean;
 };
 
-/** What the system prompt says of the folder from here on. It is stored so that the prompt stays the same. */
+/** What each request says of the folder from here on. It is stored so that the prompt stays the same. */
 export type Briefing = { role: 'briefing'; instructions: string; map: string };
 
 /** Which part of the chat the model is sent from here on. Each one replaces the one before. */

@@ -20,6 +20,8 @@ export type PromptMessage =
 
 export type ModelRequest = {
   system: string;
+  /** The project's rules and map. They are sent after all that is the same in every project, the tools included. */
+  project?: string;
   messages: PromptMessage[];
   /** Those offered. With none, the reply is plain text and is not searched for calls. */
   tools: ToolSpec[];

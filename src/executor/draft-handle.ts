@@ -11,9 +11,10 @@ import type { Draft } from '../workspace/draft';
 import { plan, rebase } from '../workspace/writer/plan';
 import { attach } from './attachments';
 import { branchOf } from './branch';
-import { instructions, projectMap } from './briefing';
+import { projectMap } from './briefing';
 import { Calls } from './calls';
 import { prepare } from './prepare';
+import { folderRules, topRules } from './rules';
 
 /** Call ids and what the model has seen belong to the handle, so two handles on one Draft share only its files. */
 export function createDraftHandle(executor: Executor, sets: readonly ToolSet[], draft: Draft, host: CallHost) {
@@ -45,7 +46,8 @@ export function createDraftHandle(executor: Executor, sets: readonly ToolSet[], 
     cancel: (callId: string) => calls.cancel(callId),
     setSightings: (sightings: Sighting[]) => calls.setSightings(sightings),
 
-    instructions: (characters: number) => instructions(workspace, characters),
+    instructions: (characters: number) => topRules(workspace, characters),
+    folderRules: (paths: Path[], characters: number) => folderRules(workspace, paths, characters),
     projectMap: (characters: number) => projectMap(workspace, sets, characters),
     testCommand: async () => sets.find((set) => set.testCommand)?.testCommand?.(),
     attach: (mention: string, characters: number) =>

@@ -62,9 +62,10 @@ export async function connect(target: Target): Promise<Model> {
   }
 
   const attempt: Model['reply'] = async (given, signal, onProgress) => {
+    const placed = withProjectPlaced(given, local);
     const request: ModelRequest = {
-      ...given,
-      messages: await Promise.all(given.messages.map((one) => withSendableImages(stale.leaveOut(one), vision))),
+      ...placed,
+      messages: await Promise.all(placed.messages.map((one) => withSendableImages(stale.leaveOut(one), vision))),
       tools: given.tools.map(withPlainSchema),
       temperature: settings.temperature ?? given.temperature,
       longestReply: settings.longestReply ?? given.longestReply,
@@ -125,6 +126,17 @@ export async function connect(target: Target): Promise<Model> {
     },
     reply: attempt,
   };
+}
+
+/**
+ * A chat template puts the tools after the system prompt, so on a server nearby the project leads the first message,
+ * and all before it stays cached from chat to chat. Hosts put the tools first by themselves.
+ */
+function withProjectPlaced({ project, ...request }: ModelRequest, local: boolean): ModelRequest {
+  if (!project) return request;
+  const [first, ...rest] = request.messages;
+  if (!local || first?.role !== 'user') return { ...request, system: `${request.system}\n\n${project}` };
+  return { ...request, messages: [{ ...first, text: `${project}\n\n---\n\n${first.text}` }, ...rest] };
 }
 
 /** Tokens were written that are neither text, thinking nor a call. */

@@ -179,3 +179,14 @@ test('a damaged thinking block is left out with those after it, and the others a
   expect([host.read.at(-1), host.refusals.length]).toEqual([['signature-0', 'signature-3'], 1]);
   expect(host.requests.at(-1).output_config).toEqual({ effort: 'high' });
 });
+
+test.each([
+  ['https://api.deepseek.com', ['Be brief.\n\nTHE MAP', 'Go']],
+  ['http://localhost:8000', ['Be brief.', 'THE MAP\n\n---\n\nGo']],
+])('at %s the project comes after the tools, which a chat template puts below the system prompt', async (url, sent) => {
+  const { host, chat } = await modelAt(url, serveDeepSeek());
+  const { request, turn } = chat();
+  request.project = 'THE MAP';
+  await turn('Yes.');
+  expect(host.requests.at(-1).messages.map(({ content }) => content)).toEqual(sent);
+});

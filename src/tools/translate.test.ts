@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { builtInSets } from '../../e2e/support/node-sets.js';
 import { prepare } from '../executor/prepare';
 
-const { registry } = builtInSets();
+const prepared = (name, given) => prepare(builtInSets().registry, name, given);
 
 test.each([
   [
@@ -28,7 +28,7 @@ test.each([
   ],
   ['list_files', { cwd: 'src' }, { path: 'src' }],
 ])('%s %j is understood as %j', (name, given, input) => {
-  expect(prepare(registry, name, given).call).toMatchObject({ input, ignored: undefined });
+  expect(prepared(name, given).call).toMatchObject({ input, ignored: undefined });
 });
 
 test.each([
@@ -36,5 +36,5 @@ test.each([
   ['git_commit', { message: 'Fix', amend: true }, /--amend/],
   ['git_commit', { message: 'Fix\n</parameter>' }, /<\/parameter>/],
 ])('%s %j is refused', (name, given, message) => {
-  expect(prepare(registry, name, given).failure.message).toMatch(message);
+  expect(prepared(name, given).failure.message).toMatch(message);
 });

@@ -1,6 +1,6 @@
 // "Show what was sent": a step's request, rebuilt from the messages before its reply.
 import { directRequest } from '../../agent/direct/prompt';
-import { promptMessages, systemPrompt } from '../../agent/prompt';
+import { projectPrompt, promptMessages, systemPrompt } from '../../agent/prompt';
 import { front } from '../session';
 import { useCatalogue } from '../tools';
 
@@ -15,13 +15,17 @@ export function requestFor(index: number) {
     const { description, parameters } = useCatalogue.getState().specs.find((spec) => spec.name === name) ?? {};
     return { name, description, parameters };
   });
-  const { system, messages: sent } = direct
+  const {
+    system,
+    project,
+    messages: sent,
+  } = direct
     ? directRequest(before, mode)
-    : { system: systemPrompt(before, mode), messages: promptMessages(before) };
+    : { system: systemPrompt(mode), project: projectPrompt(before), messages: promptMessages(before) };
   const messages = sent.map((message) =>
     message.role === 'assistant'
       ? { ...message, carry: undefined }
       : { ...message, images: message.images?.map(({ mediaType }) => mediaType) },
   );
-  return { model, usage: reply.usage, system, messages, tools };
+  return { model, usage: reply.usage, system, project, messages, tools };
 }

@@ -10,7 +10,7 @@ import { Output } from './Output';
 export default function Sent({ index, onClose }: { index: number; onClose(): void }) {
   const request = useMemo(() => requestFor(index), [index]);
   if (!request) return null;
-  const { model, usage, system, tools, messages } = request;
+  const { model, usage, system, project, tools, messages } = request;
   const parts = messages.map((message, at) => {
     const calls =
       message.role === 'assistant' ? message.calls.map((call) => `${call.name} ${JSON.stringify(call.arguments)}`) : [];
@@ -32,6 +32,7 @@ export default function Sent({ index, onClose }: { index: number; onClose(): voi
             text: JSON.stringify(tools, null, 2),
             open: false,
           },
+          ...(project ? [{ title: "The project's rules and map", text: project, open: true }] : []),
           ...parts,
         ].map(({ title, text, open }) => (
           <Fold key={title} title={title} open={open}>
