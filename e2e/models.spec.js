@@ -86,6 +86,26 @@ test('a real llama.cpp is added with its key, and its tool call reaches the disk
   expect((await approveToyEdit(person, '/chat/completions')).tools.length).toBeGreaterThan(0);
 });
 
+test('llama.cpp is found by itself on its port, and a web server on the older port is not taken for it', async () => {
+  needs(test, 'llama-server');
+  const port = await freePort();
+  const other = kept(
+    await listen((_, response) =>
+      response.writeHead(200, { 'access-control-allow-origin': '*' }).end('{"data":[{"id":"a"}]}'),
+    ),
+  );
+  const stage = kept(await setStage({ 9931: port, 8080: other.port }));
+  const person = await stage.newPerson();
+  person.model.running = false;
+  await person.page.goto(person.site.url);
+  await person.sees('Looking for a model server');
+  kept(await startLlamaCpp(stage.scratch, port));
+  await person.sees('Connected to llama.cpp');
+  await expect(person.page.getByRole('combobox', { name: 'Model', exact: true }).getByRole('option')).toHaveText([
+    /toy/,
+  ]);
+});
+
 test('LM Studio loads its model with a larger window, and the window that it got is kept to', async ({ person }) => {
   const server = kept(await serveLmStudio({ largestWindow: 6000 }));
   const long = Object.fromEntries([1, 2, 3].map((n) => [`${n}.txt`, `word ${n}\n`.repeat(1500)]));
@@ -133,6 +153,8 @@ test("an edit goes through OpenAI's Responses API", async ({ person }) => {
   await person.findsOnDisk(AFTER);
   const sealed = server.requests.at(-1).input.filter((item) => item.encrypted_content);
   expect([sealed.length, server.refusals.length]).toEqual([2, 1]);
+  await person.sees('3.1K tokens · 80% cached');
+  await person.findsItAccessible('chat-usage');
 });
 
 test('a chat moves to Anthropic half-way, with caching and signed thinking, and its key stays private', async ({

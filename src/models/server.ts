@@ -54,7 +54,7 @@ export const USUAL_SERVERS: Server[] = [
 
 export const BUILT_IN: Server = { id: 'built-in', name: 'Built-in engine', protocol: 'built-in', url: '' };
 
-/** Its default port, and the one before build 11521. */
+/** Its default port, and the one that older builds have. */
 export const LLAMA_CPP_ADDRESSES = ['http://localhost:9931/v1', 'http://localhost:8080/v1'] as const;
 
 export const PRESETS: Omit<Server, 'id'>[] = [

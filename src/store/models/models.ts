@@ -3,6 +3,7 @@ import { create } from 'zustand';
 import { type Model, ModelError } from '../../core/model';
 import { connect } from '../../models/connect';
 import { examine, type Finding } from '../../models/diagnose';
+import { findLlamaCpp } from '../../models/llama-cpp';
 import { bestOf } from '../../models/preference';
 import { BUILT_IN, type Listed, type Place, placeOf, placeOfModel, type Server } from '../../models/server';
 import { type Choice, keyOf, useModelSettings } from './settings';
@@ -62,6 +63,15 @@ function keepLooking(): void {
 export async function lookAround(only?: string): Promise<void> {
   const near = allServers().filter(({ url }) => placeOf(url) !== 'internet');
   await Promise.all(near.filter(({ id }) => !only || id === only).map(lookAt));
+  if (!only && !offered().some(({ server }) => server !== BUILT_IN)) await adoptLlamaCpp();
+}
+
+/** Only while no server has a model, since port 8080 is as likely to be the person's own web server. */
+async function adoptLlamaCpp(): Promise<void> {
+  const found = await findLlamaCpp(allServers());
+  if (!found || allServers().some(({ id }) => id === found.id)) return;
+  useModelSettings.setState(({ servers }) => ({ servers: [...servers, found] }));
+  await lookAt(found);
 }
 
 export function lookAt(server: Server): Promise<void> {

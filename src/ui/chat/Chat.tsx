@@ -15,6 +15,7 @@ import { Button, IconButton } from '../kit/Button';
 import './chat.css';
 import { Messages } from './Messages';
 import { OtherChats } from './OtherChats';
+import { Spent } from './Spent';
 import { Suggestions } from './Suggestions';
 
 export function Chat() {
@@ -26,6 +27,7 @@ export function Chat() {
     <>
       <div className="area-head">
         <h2 className="grow clip">{title || 'New chat'}</h2>
+        <Spent />
         <IconButton icon={SquarePen} label="New chat" onPress={() => switchChat().then(focusComposer, report)} />
       </div>
       {isEmpty && !running ? <Suggestions /> : <Messages key={chatId} />}
