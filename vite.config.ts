@@ -9,7 +9,7 @@ import { ISOLATION } from './src/core/isolation.ts';
 
 /** Code that the main job does not need. It goes to assets/engines/, which is cached on first use. */
 const ENGINES =
-  /node_modules\/(typescript|just-bash|isomorphic-git|@wllama|@xterm|@modelcontextprotocol|@astral-sh|@ast-grep|web-tree-sitter|vscode-css-languageservice|linkedom|sucrase|pyodide)\//;
+  /node_modules\/(typescript|just-bash|isomorphic-git|@wllama|@xterm|@modelcontextprotocol|@astral-sh|@ast-grep|web-tree-sitter|vscode-css-languageservice|linkedom|sucrase|pyodide|esbuild-wasm|parse5)\//;
 
 const scriptName = ({ moduleIds }: Rolldown.PreRenderedChunk) =>
   `assets/${moduleIds.some((id) => ENGINES.test(id)) ? 'engines/' : ''}[name]-[hash].js`;

@@ -21,6 +21,8 @@ export type PageState = {
   isLoading: boolean;
   /** Whether a page is on screen. Beside faults, it is the last good one. */
   isShown: boolean;
+  /** The fault is that no page has this address. */
+  isMissing: boolean;
   canGoBack: boolean;
   faults: PageFault[];
   log: LogEntry[];
@@ -32,6 +34,7 @@ export const NO_PAGE: PageState = {
   title: '',
   isLoading: false,
   isShown: false,
+  isMissing: false,
   canGoBack: false,
   faults: [],
   log: [],
@@ -45,4 +48,5 @@ export const isPage = (path: string): boolean => /\.html?$/i.test(path);
 
 export const isProblem = ({ level }: LogEntry): boolean => level === 'error' || level === 'request';
 
-export const placeOf = ({ path, line }: Partial<SourceLine>): string => (path && line ? `${path}:${line}` : (path ?? ''));
+export const placeOf = ({ path, line }: Partial<SourceLine>): string =>
+  path && line ? `${path}:${line}` : (path ?? '');

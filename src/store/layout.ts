@@ -3,7 +3,7 @@ import { create } from 'zustand';
 import type { Path } from '../core/path';
 import { keptForApp, keptForFolder } from './kept';
 
-export type Dock = 'side' | 'bottom';
+export type Dock = 'side' | 'beside' | 'bottom';
 
 export type Sizes = { side: number; chat: number; bottom: number };
 
@@ -13,10 +13,11 @@ export const useLayout = keptForApp<Layout>(
   'layout',
   {
     side: 'files',
+    beside: null,
     bottom: null,
     sizes: { side: 260, chat: 480, bottom: 240 },
   },
-  ['side', 'bottom', 'sizes'],
+  ['side', 'beside', 'bottom', 'sizes'],
 );
 
 export const useOpenFiles = keptForFolder<{ paths: Path[]; active: Path | null }>('open-files', {
@@ -28,7 +29,7 @@ type View = {
   /** Where the editor should go. It is a new object for each request. */
   reveal: { path: Path; line?: number } | null;
   /** In a narrow window, one of these shows at a time. */
-  front: 'chat' | 'editor' | 'side';
+  front: 'chat' | 'editor' | 'side' | 'beside';
   /** The open section of Settings. */
   settings: string | null;
   overlay: 'palette' | 'shortcuts' | 'quick-open' | null;
@@ -46,7 +47,7 @@ export const useView = create<View>(() => ({
 
 export function showPanel(dock: Dock, id: string | null): void {
   useLayout.setState({ [dock]: id });
-  if (dock === 'side') useView.setState({ front: id ? 'side' : 'chat' });
+  if (dock !== 'bottom') useView.setState({ front: id ? dock : 'chat' });
   else if (id && useView.getState().front === 'side') bringToFront('chat');
 }
 

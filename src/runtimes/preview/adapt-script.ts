@@ -84,7 +84,9 @@ function isOnlyRead(node: AnyNode, ancestors: AnyNode[]): boolean {
     case 'UnaryExpression':
       return parent.operator !== 'delete';
     default:
-      return !/^(UpdateExpression|TaggedTemplateExpression|ArrayPattern|ObjectPattern|RestElement)$/.test(parent?.type ?? '');
+      return !/^(UpdateExpression|TaggedTemplateExpression|ArrayPattern|ObjectPattern|RestElement)$/.test(
+        parent?.type ?? '',
+      );
   }
 }
 

@@ -20,7 +20,11 @@ export function openChannel<Other>(port: MessagePort, offered: object): Channel<
       waiting.delete(data.id);
     } else if (data?.kind === 'ask') {
       const { value, thrown } = await outcomeOf(offered, data.name, data.args);
-      port.postMessage({ kind: 'answer', id: data.id, outcome: { value, thrown: thrown && { message: thrown.message } } });
+      port.postMessage({
+        kind: 'answer',
+        id: data.id,
+        outcome: { value, thrown: thrown && { message: thrown.message } },
+      });
     }
   };
 

@@ -2,7 +2,7 @@
 import { proxy } from 'comlink';
 import { DisposableWorker } from '../disposable';
 import type { PageOptions } from './adapt-page';
-import type { BuildHost, BuildJob } from './vite/job';
+import type { BuildHost, BuildJob, BuildResult } from './vite/job';
 import type { PreviewWorkerApi } from './worker';
 
 const spawn = () => new Worker(new URL('./worker.ts', import.meta.url), { type: 'module' });
@@ -12,7 +12,9 @@ const adapter = new DisposableWorker<PreviewWorkerApi>(spawn);
 const bundler = new DisposableWorker<PreviewWorkerApi>(spawn);
 
 const adapting = { deadline: { ms: 30_000, message: 'A file of the page could not be read in 30 s.' } };
-const building = { deadline: { ms: 110_000, message: 'The build took over 110 s. Use a dev server, through the runner.' } };
+const building = {
+  deadline: { ms: 110_000, message: 'The build took over 110 s. Use a dev server, through the runner.' },
+};
 
 export const adaptPage = (source: string, options: PageOptions) =>
   adapter.run((api) => api.adaptPage(source, options), adapting);
@@ -20,4 +22,4 @@ export const adaptPage = (source: string, options: PageOptions) =>
 export const adaptScript = (source: string, url: string, kind: 'script' | 'module') =>
   adapter.run((api) => api.adaptScript(source, url, kind), adapting);
 
-export const build = (job: BuildJob, host: BuildHost) => bundler.run((api) => api.build(job, proxy(host)), building);
+export const build = (job: BuildJob, host: BuildHost) => bundler.run<BuildResult>((api) => api.build(job, proxy(host)), building);

@@ -79,7 +79,10 @@ export function pageHost(site: Site, listener: PageListener, signal: AbortSignal
       if (given === null) return listener.left(null);
       const url = new URL(URL_TEXT.parse(given));
       if (url.origin !== ORIGIN) {
-        return listener.logged({ level: 'warning', text: `A preview does not leave the project for ${url.href.slice(0, 300)}.` });
+        return listener.logged({
+          level: 'warning',
+          text: `A preview does not leave the project for ${url.href.slice(0, 300)}.`,
+        });
       }
       await site.follow(url).then(listener.left, (error) => failed(url, messageOf(error)));
     },

@@ -14,7 +14,8 @@ export type Project = {
   viteHome?: Path;
 };
 
-export const USE_RUNNER = 'Start its dev server through the runner (lathe --native FOLDER), and its port shows in the Preview panel.';
+export const USE_RUNNER =
+  'Start its dev server through the runner (lathe --native FOLDER), and its port shows in the Preview panel.';
 
 /** As in Vite, files outside the root are served below this. */
 const OUTSIDE_ROOT = '/@fs/';
@@ -53,7 +54,10 @@ export async function findProject(files: Reader, path: Path, routedBy?: Path): P
   if (project && (own || project.viteHome !== undefined)) return project;
   if ((await files.stat(path))?.kind === 'file') throw new Failure('invalid', `${path} is not an HTML page.`);
   const missing = isPage(path) ? `${path} does not exist.` : `There is no page at ${path || 'the top of the folder'}.`;
-  throw new Failure('not_found', `${missing} Name an HTML file. Does a server make this project's pages? ${USE_RUNNER}`);
+  throw new Failure(
+    'not_found',
+    `${missing} Name an HTML file. Does a server make this project's pages? ${USE_RUNNER}`,
+  );
 }
 
 async function projectOf(files: Reader, page: Path): Promise<Project> {
@@ -65,7 +69,9 @@ async function projectOf(files: Reader, page: Path): Promise<Project> {
   const home = manifest === undefined ? folder : parentOf(manifest);
   const isOutput = /(^|\/)(dist|build|coverage)\//.test(page.slice(home.length));
   const usesVite = manifest !== undefined && /"vite"\s*:/.test(await readText(files, manifest));
-  const needsBuild = /<script[^>]{0,300}\ssrc=["']?[^"'\s>]{1,300}\.(tsx?|jsx|mts)\b/i.test(await readText(files, page));
+  const needsBuild = /<script[^>]{0,300}\ssrc=["']?[^"'\s>]{1,300}\.(tsx?|jsx|mts)\b/i.test(
+    await readText(files, page),
+  );
   if (isOutput || !(usesVite || needsBuild)) return { page, root: ROOT };
   const root = (await firstFile(files, [childOf(home, 'index.html')])) ? home : folder;
   return { page, root, viteHome: home };

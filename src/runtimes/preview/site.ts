@@ -95,7 +95,12 @@ export async function openSite(source: SiteSource, address: string, routedBy?: P
 
   return {
     project,
-    page: { url: url + rest, status: 200, body: new Blob([adapted.html]), imports: [...adapted.imports, ...(bundle?.imports ?? [])] },
+    page: {
+      url: url + rest,
+      status: 200,
+      body: new Blob([adapted.html]),
+      imports: [...adapted.imports, ...(bundle?.imports ?? [])],
+    },
     warnings: bundle?.warnings ?? [],
     serve,
     locate,

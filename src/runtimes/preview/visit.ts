@@ -1,5 +1,5 @@
 // One window on the project's pages: the panel's, a side of a review, or the model's. It outlives each load of a page.
-import { Failure, messageOf } from '../../core/failure';
+import { Failure, messageOf, toFailure } from '../../core/failure';
 import type { Path } from '../../core/path';
 import { NO_PAGE, type PageState, type PickedElement } from '../../core/preview';
 import type { Work } from '../../workspace/workspace';
@@ -87,6 +87,10 @@ export class Visit {
     return true;
   }
 
+  get page(): Remote<PageGuest> | undefined {
+    return this.#shown?.channel.other;
+  }
+
   uses = (path: Path): boolean => this.#files?.uses(path) ?? false;
 
   /** The page once it is at rest, after any pages that it led to. Undefined if there are faults. */
@@ -94,14 +98,14 @@ export class Visit {
     for (;;) {
       const serial = this.#serial;
       await this.#loading;
-      await this.#shown?.channel.other.settle().catch(() => {});
-      if (serial === this.#serial) return this.state.faults.length ? undefined : this.#shown?.channel.other;
+      await this.page?.settle().catch(() => {});
+      if (serial === this.#serial) return this.state.faults.length ? undefined : this.page;
     }
   }
 
   setPicking(isPicking: boolean): void {
     this.#isPicking = isPicking;
-    this.#shown?.channel.other.setPicking(isPicking).catch(() => {});
+    this.page?.setPicking(isPicking).catch(() => {});
   }
 
   close(reason?: Failure): void {
@@ -125,7 +129,7 @@ export class Visit {
     this.#update({ address, isLoading: true });
     this.#loading = this.#buildAndShow(address, routedBy, isLatest).catch((error) => {
       const faults = error instanceof BuildFailed ? error.faults : [{ text: messageOf(error) }];
-      if (isLatest()) this.#update({ isLoading: false, faults });
+      if (isLatest()) this.#update({ isLoading: false, faults, isMissing: toFailure(error).type === 'not_found' });
     });
     return this.#loading;
   }
@@ -141,7 +145,7 @@ export class Visit {
     const load = this.#connect(site, port);
     this.#coming = load;
     const log = site.warnings.map((text) => ({ level: 'warning' as const, text, count: 1 }));
-    this.#update({ log, blockedHosts: [], faults: [] });
+    this.#update({ log, blockedHosts: [], faults: [], isMissing: false });
     await load.channel.other.start(site.page, this.#memory);
     if (!isLatest()) return;
 

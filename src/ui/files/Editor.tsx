@@ -4,10 +4,12 @@ import { lazy, useEffect, useState } from 'react';
 import { formatSize } from '../../core/format';
 import { imageTypeOf, languageOf } from '../../core/language';
 import { type Path, parentOf } from '../../core/path';
+import { isPage } from '../../core/preview';
 import { closeDocument, type Document, refresh, saveFile, useDocuments } from '../../store/files/documents';
 import { attachSelection, useSelection } from '../../store/files/selection';
 import { useOpenFiles, useView } from '../../store/layout';
 import { report } from '../../store/notices';
+import { showPage } from '../../store/preview/panel';
 import { Markdown } from '../code/Markdown';
 import { Boundary } from '../kit/Boundary';
 import { Button } from '../kit/Button';
@@ -84,6 +86,11 @@ function FileBar({ path, document: { base, unsaved, saving }, previewing, onPrev
       {isText && (languageOf(path) === 'markdown' || imageTypeOf(path)) && (
         <Button variant="quiet" icon={previewing ? Code : Eye} onPress={onPreview}>
           {previewing ? 'Source' : 'Preview'}
+        </Button>
+      )}
+      {isText && isPage(path) && (
+        <Button variant="quiet" icon={Eye} onPress={() => showPage(path)}>
+          Preview
         </Button>
       )}
       {isText && (

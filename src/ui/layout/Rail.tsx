@@ -20,7 +20,7 @@ export function Rail({ hasEditor }: { hasEditor: boolean }) {
   const isNarrow = useSyncExternalStore(onResize, () => narrow.matches);
   const buttons = (dock: Dock) =>
     panelsAt(dock).map(({ id, title, icon }) => {
-      const shown = layout[dock] === id && (dock === 'bottom' || !isNarrow || front === 'side');
+      const shown = layout[dock] === id && (dock === 'bottom' || !isNarrow || front === dock);
       return (
         <IconButton
           key={id}
@@ -50,6 +50,7 @@ export function Rail({ hasEditor }: { hasEditor: boolean }) {
         />
       )}
       {buttons('side')}
+      {buttons('beside')}
       <span className="grow" />
       {buttons('bottom')}
     </nav>

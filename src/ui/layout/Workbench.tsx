@@ -15,7 +15,7 @@ import { Splitter } from './Splitter';
 import { StatusBar } from './StatusBar';
 
 export default function Workbench({ folder }: { folder: KnownFolder }) {
-  const { sizes } = useLayout();
+  const { sizes, beside } = useLayout();
   const front = useView((view) => view.front);
   const hasFiles = useOpenFiles(({ paths }) => paths.length > 0);
   const editor = hasFiles ? panelsAt('editor')[0] : undefined;
@@ -30,15 +30,20 @@ export default function Workbench({ folder }: { folder: KnownFolder }) {
         <Docked dock="side" />
         <main className="workbench-main">
           <div className="workbench-centre">
-            {editor && (
-              <section className="editor-area" aria-label={editor.title}>
-                <Boundary name={editor.title}>
-                  <editor.component />
-                </Boundary>
-              </section>
+            {(editor || beside) && (
+              <div className="beside-chat">
+                {editor && (
+                  <section className="editor-area" aria-label={editor.title}>
+                    <Boundary name={editor.title}>
+                      <editor.component />
+                    </Boundary>
+                  </section>
+                )}
+                <Docked dock="beside" />
+              </div>
             )}
             <section className="chat-area" aria-label="Chat">
-              {editor && <Splitter part="chat" />}
+              {(editor || beside) && <Splitter part="chat" />}
               <Boundary name="The chat">
                 <Chat />
               </Boundary>
@@ -59,7 +64,7 @@ function Docked({ dock }: { dock: Dock }) {
   if (!panel) return null;
   return (
     <section className={`dock dock-${dock}`} aria-label={panel.title}>
-      <Splitter part={dock} />
+      {dock !== 'beside' && <Splitter part={dock} />}
       <div className="area-head">
         <h2 className="grow">{panel.title}</h2>
         <IconButton icon={X} label={`Close ${panel.title}`} onPress={() => showPanel(dock, null)} />

@@ -29,7 +29,7 @@ function togglePanel(dock: Dock, id: string): void {
 
 const tabs = () => import('../../store/files/tabs');
 
-const panels = (['side', 'bottom'] as const).flatMap((dock) =>
+const panels = (['side', 'beside', 'bottom'] as const).flatMap((dock) =>
   panelsAt(dock).map(({ id, title }) => ({
     title: `Show or hide ${title}`,
     keys: PANEL_KEYS[id],

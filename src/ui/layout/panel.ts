@@ -6,10 +6,10 @@ export type Panel = {
   id: string;
   title: string;
   icon: LucideIcon;
-  /** `editor` is the area beside the chat, shown while files are open; `settings` is a section of that dialog. */
-  place: 'side' | 'bottom' | 'editor' | 'settings';
+  /** `editor`, shown while files are open, and `beside` share the area beside the chat. `settings` is in that dialog. */
+  place: 'side' | 'beside' | 'bottom' | 'editor' | 'settings';
   /** Lower comes first. */
   order: number;
-  /** Made with `lazy`. The frame draws the title; a side, bottom or editor panel fills a column and scrolls itself. */
+  /** Made with `lazy`. The frame draws the title; a docked or editor panel fills a column and scrolls itself. */
   component: ComponentType;
 };

@@ -11,6 +11,7 @@ import { Button } from '../kit/Button';
 import { Dialog } from '../kit/Dialog';
 import { Checkbox, TextField } from '../kit/fields';
 import { Notice } from '../kit/status';
+import { ReviewTabs } from '../preview/ReviewTabs';
 import { useArmedKeys } from './armed-keys';
 import { FileList } from './FileList';
 import { Counts, ItemHead } from './ItemHead';
@@ -142,25 +143,27 @@ export function ReviewDialog({ review }: { review: Review }) {
             isApproved={(path) => files.get(path)?.decided === 'approved'}
           />
         )}
-        <div className="change-pane">
-          {!isTicked(row) && (
-            <Notice>
-              {files.get(row)?.byButton
-                ? 'You rejected this. Approve takes that back.'
-                : 'This is unticked, so it is left out whichever button you press.'}
-            </Notice>
-          )}
-          {!item ? (
-            <Intents review={review} />
-          ) : detail?.kind === 'text' ? (
-            <TextReview key={row} review={review} item={item} detail={detail} locked={locked} />
-          ) : (
-            <>
-              <ItemHead item={item} />
-              <NotText item={item} detail={detail} error={error} />
-            </>
-          )}
-        </div>
+        <ReviewTabs review={review} row={row} onPick={(path) => items.has(path) && setRow(path)}>
+          <div className="change-pane">
+            {!isTicked(row) && (
+              <Notice>
+                {files.get(row)?.byButton
+                  ? 'You rejected this. Approve takes that back.'
+                  : 'This is unticked, so it is left out whichever button you press.'}
+              </Notice>
+            )}
+            {!item ? (
+              <Intents review={review} />
+            ) : detail?.kind === 'text' ? (
+              <TextReview key={row} review={review} item={item} detail={detail} locked={locked} />
+            ) : (
+              <>
+                <ItemHead item={item} />
+                <NotText item={item} detail={detail} error={error} />
+              </>
+            )}
+          </div>
+        </ReviewTabs>
       </div>
     </Dialog>
   );

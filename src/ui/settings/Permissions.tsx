@@ -20,6 +20,7 @@ const SUBJECTS: Record<string, (name: string) => string> = {
   set: (name) => `The ${name} tools`,
   secret: (path) => `Reading ${path}`,
   host: (host) => `Requests to ${host}`,
+  preview: (host) => `Previewed pages using ${host}`,
   redirect: (host) => `Redirects from ${host}`,
   own: (key) => `${subjectOf(key)}, for your own commands only`,
   plugins: (hash) => `The folder's plugins, version ${hash.slice(0, 8)}`,

@@ -3,7 +3,8 @@ import { someOf } from '../../../core/format';
 import type { Action } from '../protocol';
 import { type Control, isDisabled, survey, tidy } from './outline';
 
-const FIELDS = 'textarea, select, input:not([type=submit], [type=button], [type=checkbox], [type=radio]), [contenteditable]';
+const FIELDS =
+  'textarea, select, input:not([type=submit], [type=button], [type=checkbox], [type=radio]), [contenteditable]';
 const BUBBLING = { bubbles: true, cancelable: true, composed: true };
 const KEY_CODES: Record<string, number> = {
   ...{ Backspace: 8, Tab: 9, Enter: 13, Escape: 27, ' ': 32, End: 35, Home: 36, Delete: 46 },
@@ -79,12 +80,19 @@ function type(element: Element, text: string): void {
 /** `keys` is like `Enter` or `Control+K`. */
 function press(element: Element, keys: string): void {
   const [given = keys, ...modifiers] = keys.split(/\+(?!$)/).reverse();
-  const spelled = given.replace(/^space$/i, ' ').replace(/^esc$/i, 'Escape').replace(/^return$/i, 'Enter');
-  const isSpelled = (name: string) => [spelled, `Arrow${spelled}`].some((one) => one.toLowerCase() === name.toLowerCase());
+  const spelled = given
+    .replace(/^space$/i, ' ')
+    .replace(/^esc$/i, 'Escape')
+    .replace(/^return$/i, 'Enter');
+  const isSpelled = (name: string) =>
+    [spelled, `Arrow${spelled}`].some((one) => one.toLowerCase() === name.toLowerCase());
   const key = Object.keys(KEY_CODES).find(isSpelled) ?? spelled;
   const holds = (name: RegExp) => modifiers.some((modifier) => name.test(modifier));
   const keyCode = KEY_CODES[key] ?? key.toUpperCase().charCodeAt(0);
-  const code = key.replace(/^[a-z]$/i, `Key${key.toUpperCase()}`).replace(/^\d$/, 'Digit$&').replace(' ', 'Space');
+  const code = key
+    .replace(/^[a-z]$/i, `Key${key.toUpperCase()}`)
+    .replace(/^\d$/, 'Digit$&')
+    .replace(' ', 'Space');
   const held = { ctrlKey: holds(/^c(on)?tro?l$/i), shiftKey: holds(/^shift$/i), altKey: holds(/^alt$/i) };
   const details = { ...BUBBLING, ...held, metaKey: holds(/^(meta|cmd)$/i), key, code, keyCode, which: keyCode };
   const fire = (name: string, charCode = 0) => element.dispatchEvent(new KeyboardEvent(name, { ...details, charCode }));
@@ -102,7 +110,11 @@ function actByDefault(element: Element, key: string): void {
     const button = element.form?.querySelector('button:not([type=button], [type=reset]), input[type=submit]');
     if (button instanceof HTMLElement) button.click();
     else element.form?.requestSubmit();
-  } else if ((key === 'Enter' || key === ' ') && element.matches('a, button, summary, input') && !element.matches(FIELDS)) {
+  } else if (
+    (key === 'Enter' || key === ' ') &&
+    element.matches('a, button, summary, input') &&
+    !element.matches(FIELDS)
+  ) {
     (element as HTMLElement).click();
   }
 }
@@ -114,7 +126,10 @@ export function act({ action, target, text }: Action): void {
     press(stillFocused, text || target);
     return;
   }
-  const element = action === 'press' && /^(page|body|window|document)$/i.test(target) ? document.body : find(target, action === 'type');
+  const element =
+    action === 'press' && /^(page|body|window|document)$/i.test(target)
+      ? document.body
+      : find(target, action === 'type');
   if (isDisabled(element)) throw new Error(`"${target}" is disabled.`);
   if (action === 'click') click(element);
   else if (action === 'type') type(element, text ?? '');

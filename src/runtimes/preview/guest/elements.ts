@@ -32,7 +32,8 @@ const loads = (element: Element, name: string, text: string) =>
 async function linkedValue(element: Element, name: string, text: string): Promise<string | null> {
   const base = document.baseURI;
   if (element instanceof SVGUseElement) return inlineSprite(new URL(text, base));
-  if (element instanceof HTMLLinkElement) return element.relList.contains('stylesheet') ? link(text, base, 'style') : null;
+  if (element instanceof HTMLLinkElement)
+    return element.relList.contains('stylesheet') ? link(text, base, 'style') : null;
   if (element instanceof HTMLScriptElement) {
     if (element.type !== 'module') return link(text, base, 'script');
     const address = await linkModule(new URL(text, base).href);

@@ -129,7 +129,9 @@ function submit(form: HTMLFormElement, submitter: HTMLElement | null): void {
 }
 
 function follow(event: Event): void {
-  const anchor = event.composedPath().find((node) => node instanceof HTMLAnchorElement || node instanceof HTMLAreaElement);
+  const anchor = event
+    .composedPath()
+    .find((node) => node instanceof HTMLAnchorElement || node instanceof HTMLAreaElement);
   if (event.defaultPrevented || !anchor?.href || anchor.protocol === 'javascript:') return;
   event.preventDefault();
   if (anchor.hasAttribute('download')) say('warning', 'A preview downloads nothing.');

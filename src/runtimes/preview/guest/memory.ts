@@ -87,7 +87,8 @@ export function keepScrolls(): void {
   retry();
   const giveUp = () => unrestored.clear();
   addEventListener('load', () => later(giveUp, RESTORING_MS));
-  for (const type of ['wheel', 'pointerdown', 'keydown']) addEventListener(type, giveUp, { capture: true, passive: true });
+  for (const type of ['wheel', 'pointerdown', 'keydown'])
+    addEventListener(type, giveUp, { capture: true, passive: true });
 
   const note = ({ target }: Event) => {
     const selector = target instanceof Element ? selectorOf(target) : '';

@@ -41,8 +41,10 @@ function stateOf(element: Element): string[] {
     const shown = type === 'password' ? '•'.repeat(value.length) : value;
     return value ? [`= ${JSON.stringify(shown)}`, validationMessage && `invalid: ${validationMessage}`] : [];
   }
-  if (element instanceof HTMLElement && element.isContentEditable) return [`= ${JSON.stringify(element.innerText)}`];
-  return ['checked', 'selected', 'pressed', 'expanded'].filter((state) => element.getAttribute(`aria-${state}`) === 'true');
+  if (element instanceof HTMLElement && element.isContentEditable) return [`= ${JSON.stringify(element.textContent)}`];
+  return ['checked', 'selected', 'pressed', 'expanded'].filter(
+    (state) => element.getAttribute(`aria-${state}`) === 'true',
+  );
 }
 
 function childrenOf(element: Element): Iterable<Node> {

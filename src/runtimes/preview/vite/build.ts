@@ -56,7 +56,12 @@ const outputOf = ({ outputFiles }: esbuild.BuildResult, ending: string) =>
 async function bundleApp(pass: Pass, config: Config): Promise<esbuild.BuildResult> {
   const settings = JSON.stringify(config);
   if (warm?.settings !== settings) {
-    const options = { ...optionsFor(config), sourcemap: 'external', sourcesContent: false, banner: { js: '//' } } as const;
+    const options = {
+      ...optionsFor(config),
+      sourcemap: 'external',
+      sourcesContent: false,
+      banner: { js: '//' },
+    } as const;
     const context = await esbuild.context(options);
     await warm?.context.dispose();
     warm = { settings, context };
@@ -68,8 +73,11 @@ async function bundleApp(pass: Pass, config: Config): Promise<esbuild.BuildResul
 /** A bundle that holds more packages than are wanted will do, since each runs only when it is imported. */
 async function bundlePackages(wanted: Path[], pass: Omit<Pass, 'entry'>, config: Config): Promise<Packages> {
   const settings = JSON.stringify([config, pass.job.root]);
-  const stamps = new Map(await Promise.all(wanted.map(async (path) => [path, await pass.tree.host.stamp(path)] as const)));
-  const fits = (kept: Packages) => kept.settings === settings && wanted.every((path) => kept.stamps.get(path) === stamps.get(path));
+  const stamps = new Map(
+    await Promise.all(wanted.map(async (path) => [path, await pass.tree.host.stamp(path)] as const)),
+  );
+  const fits = (kept: Packages) =>
+    kept.settings === settings && wanted.every((path) => kept.stamps.get(path) === stamps.get(path));
   const known = packageBundles.find(fits);
   if (known) return known;
 

@@ -41,7 +41,8 @@ const FIXED_ENV = { MODE: 'development', DEV: true, PROD: false, SSR: false, BAS
 /** These are secret files, so reading one asks. One that is refused is left out. */
 async function variablesIn(files: Reader, home: Path): Promise<Record<string, string | undefined>> {
   const all: Record<string, string | undefined> = {};
-  for (const name of ENV_FILES) Object.assign(all, parseEnv(await readText(files, childOf(home, name)).catch(() => '')));
+  for (const name of ENV_FILES)
+    Object.assign(all, parseEnv(await readText(files, childOf(home, name)).catch(() => '')));
   return Object.fromEntries(Object.entries(all).filter(([name]) => name.startsWith('VITE_')));
 }
 

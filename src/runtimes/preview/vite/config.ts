@@ -79,7 +79,8 @@ function readVite(code: string, home: Path, root: Path, config: Config): void {
   function addDefinition([name, value]: [string, AnyNode]): void {
     const isStringified = value.type === 'CallExpression' && code.startsWith('JSON.stringify', value.start);
     const literal = isStringified ? value.arguments[0] : value;
-    if (literal?.type === 'Literal') config.define[name] = isStringified ? JSON.stringify(literal.value) : String(literal.value);
+    if (literal?.type === 'Literal')
+      config.define[name] = isStringified ? JSON.stringify(literal.value) : String(literal.value);
     else if (value.type === 'ObjectExpression' && !value.properties.length) config.define[name] = '{}';
     else {
       config.define[name] = 'undefined';
@@ -91,7 +92,8 @@ function readVite(code: string, home: Path, root: Path, config: Config): void {
     if (node.type === 'ImportDeclaration') {
       const name = String(node.source.value);
       if (name === '@preact/preset-vite') config.compilerOptions.jsxImportSource = 'preact';
-      if (!COVERED.test(name)) config.warnings.push(`The Vite plugin ${name} is not run. If the page needs it: ${USE_RUNNER}`);
+      if (!COVERED.test(name))
+        config.warnings.push(`The Vite plugin ${name} is not run. If the page needs it: ${USE_RUNNER}`);
     }
     if (node.type === 'Property' && keyOf(node) === 'alias') aliasesIn(node.value).forEach(addAlias);
     if (node.type === 'Property' && keyOf(node) === 'define') propertiesOf(node.value).forEach(addDefinition);
@@ -102,13 +104,22 @@ function readVite(code: string, home: Path, root: Path, config: Config): void {
 async function readTypeScript(tree: Tree, file: Path, config: Config, seen: Set<Path>): Promise<void> {
   if (seen.has(file)) return;
   seen.add(file);
-  const { extends: bases = [], references = [], compilerOptions: options = {} } = (await tree.json<TsConfig>(file)) ?? {};
+  const {
+    extends: bases = [],
+    references = [],
+    compilerOptions: options = {},
+  } = (await tree.json<TsConfig>(file)) ?? {};
   const folder = parentOf(file);
   const isOwn = (name: string) => name.startsWith('./') && !/\.node\.json$/.test(name);
-  const others = [...[bases].flat().filter((name) => name.startsWith('.')), ...references.map(({ path }) => path).filter(isOwn)];
+  const others = [
+    ...[bases].flat().filter((name) => name.startsWith('.')),
+    ...references.map(({ path }) => path).filter(isOwn),
+  ];
   for (const name of others) {
     // One above the opened folder cannot be read.
-    await Promise.try(() => readTypeScript(tree, joinPath(folder, name.replace(/(\.json)?$/, '.json')), config, seen)).catch(String);
+    await Promise.try(() =>
+      readTypeScript(tree, joinPath(folder, name.replace(/(\.json)?$/, '.json')), config, seen),
+    ).catch(String);
   }
 
   const base = `/${folder}/${options.baseUrl ?? '.'}`;

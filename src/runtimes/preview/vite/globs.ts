@@ -21,7 +21,9 @@ async function matchesOf(patterns: string[], importer: Path, root: Path, tree: T
     const base = /^(.*?)\/[^/]*(?:[*?{[(]|$)/.exec(pattern)?.[1] ?? '.';
     const folder = inFolder(`${base}/`);
     const fits = picomatch(inFolder(pattern), { ignore });
-    const reader = { list: async (path: Path) => (await tree.host.list(path)).filter(({ name }) => name !== 'node_modules') };
+    const reader = {
+      list: async (path: Path) => (await tree.host.list(path)).filter(({ name }) => name !== 'node_modules'),
+    };
     const paths = (await walk(reader, folder)).filter(({ kind }) => kind === 'file').map(({ path }) => path);
     for (const path of paths.sort()) {
       if (path !== importer && fits(path)) found.set(`${base}/${path.slice(folder ? folder.length + 1 : 0)}`, path);

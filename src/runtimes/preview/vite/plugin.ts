@@ -44,7 +44,11 @@ const HOW: Partial<Record<OnResolveArgs['kind'], How>> = {
 
 const failing = (text: string) => ({ errors: [{ text }] });
 const cannotBuild = (what: string) => failing(`The preview cannot build ${what}. ${USE_RUNNER}`);
-const generated = (code: string, name: string): OnResolveResult => ({ namespace: 'generated', path: name, pluginData: code });
+const generated = (code: string, name: string): OnResolveResult => ({
+  namespace: 'generated',
+  path: name,
+  pluginData: code,
+});
 
 function unresolved(name: string, importer: Path, kind: OnResolveArgs['kind']): OnResolveResult {
   if (NODE_BUILTIN.test(name)) return generated('module.exports = {};', name);
@@ -61,17 +65,22 @@ function unresolved(name: string, importer: Path, kind: OnResolveArgs['kind']): 
 async function resolveImport(pass: Pass, { path: specifier, kind, ...from }: OnResolveArgs): Promise<OnResolveResult> {
   const { job, tree, resolve, packages } = pass;
   if (kind === 'entry-point') return generated(pass.entry, ENTRY);
-  if (/^(https?:|data:|\/\/)/.test(specifier) || (kind === 'url-token' && specifier.startsWith('#'))) return { external: true };
+  if (/^(https?:|data:|\/\/)/.test(specifier) || (kind === 'url-token' && specifier.startsWith('#')))
+    return { external: true };
   const importer = from.namespace === 'file' ? (from.importer.slice(1).replace(/\?.*/, '') as Path) : job.page;
   const [, name = '', suffix = ''] = /^(.[^?#]*)(.*)$/s.exec(specifier) ?? [];
   if (from.namespace === 'generated') {
     if (!packages) return { path: specifier };
-    if (!name.startsWith('?')) return resolveImport(pass, { ...from, kind, path: specifier, namespace: 'file', importer: `/${job.page}` });
+    if (!name.startsWith('?'))
+      return resolveImport(pass, { ...from, kind, path: specifier, namespace: 'file', importer: `/${job.page}` });
     return { path: `/${job.page}`, suffix: specifier };
   }
 
-  const inPublic = async () => (name.startsWith('/') ? tree.firstFile([joinPath(job.root, `public${name}`)]) : undefined);
-  const found = (await resolve(kind === 'url-token' ? decodeURI(name) : name, importer, HOW[kind] ?? 'import')) ?? (await inPublic());
+  const inPublic = async () =>
+    name.startsWith('/') ? tree.firstFile([joinPath(job.root, `public${name}`)]) : undefined;
+  const found =
+    (await resolve(kind === 'url-token' ? decodeURI(name) : name, importer, HOW[kind] ?? 'import')) ??
+    (await inPublic());
   if (kind === 'url-token') {
     // A missing image fails as a request, not the build.
     const meant = found || (name.startsWith('/') ? undefined : joinPath(parentOf(importer), name));
@@ -86,7 +95,10 @@ async function resolveImport(pass: Pass, { path: specifier, kind, ...from }: OnR
   if (!packages || !isInstalled(found) || suffix || !SCRIPT_LOADERS[extension]) return { path: `/${found}`, suffix };
   packages.add(found);
   const module = `${HOOKS}.packages[${JSON.stringify(found)}]()`;
-  return generated(`module.exports = ${name.endsWith('/jsx-dev-runtime') ? `${HOOKS}.marking(${module})` : module};`, found);
+  return generated(
+    `module.exports = ${name.endsWith('/jsx-dev-runtime') ? `${HOOKS}.marking(${module})` : module};`,
+    found,
+  );
 }
 
 async function loadFile({ job, tree, scripts, stylesOf }: Pass, args: OnLoadArgs): Promise<OnLoadResult> {
@@ -103,9 +115,13 @@ async function loadFile({ job, tree, scripts, stylesOf }: Pass, args: OnLoadArgs
   if (query?.[1] === 'url' || !(loader || extension === 'css')) return exporting(pathname);
 
   const text = inline && 'code' in inline ? inline.code : await tree.text(path);
-  if (!loader) return { contents: stylesOf?.(path, text) ?? text, loader: /\.module\.css$/.test(path) ? 'local-css' : 'css' };
+  if (!loader)
+    return { contents: stylesOf?.(path, text) ?? text, loader: /\.module\.css$/.test(path) ? 'local-css' : 'css' };
   scripts?.push(text);
-  const withUrl = text.replace(/(?<!["'`])\bimport\.meta\.url\b/g, `${HOOKS}.metaOf(${JSON.stringify(ORIGIN + pathname)}).url`);
+  const withUrl = text.replace(
+    /(?<!["'`])\bimport\.meta\.url\b/g,
+    `${HOOKS}.metaOf(${JSON.stringify(ORIGIN + pathname)}).url`,
+  );
   return { contents: scripts ? await expandGlobs(withUrl, path, job.root, tree) : withUrl, loader };
 }
 

@@ -54,7 +54,7 @@ export function resolver(tree: Tree, root: Path, aliases: Alias[]): Resolve {
 
   async function asFolder(folder: Path, how: How): Promise<Path | undefined> {
     const { style, browser, module, main } = (await manifestIn(folder)) ?? {};
-    const fields = { style: [style, main], import: [browser, module, main], require: [browser, main, module] }[how];
+    const fields: unknown[] = { style: [style, main], import: [browser, module, main], require: [browser, main, module] }[how];
     const entries = fields.filter((field) => typeof field === 'string').flatMap((entry) => [entry, `${entry}/index`]);
     return first([...entries, 'index'], (entry) => asFile(joinPath(folder, entry), how));
   }
@@ -96,11 +96,17 @@ export function resolver(tree: Tree, root: Path, aliases: Alias[]): Resolve {
   }
 
   /** What the `browser` field of the package around `file` puts in place of a name or of a file. */
-  async function forBrowser(file: Path, namesIn: (folder: Path) => string[], how: How): Promise<Path | false | undefined> {
+  async function forBrowser(
+    file: Path,
+    namesIn: (folder: Path) => string[],
+    how: How,
+  ): Promise<Path | false | undefined> {
     const scope = isInstalled(file) ? await scopeOf(file) : undefined;
     const table = scope?.manifest.browser;
     if (!scope || typeof table !== 'object' || !table) return undefined;
-    const target = namesIn(scope.folder).map((name) => table[name]).find((one) => one === false || typeof one === 'string');
+    const target = namesIn(scope.folder)
+      .map((name) => table[name])
+      .find((one) => one === false || typeof one === 'string');
     return target ? find(target, childOf(scope.folder, 'package.json'), how) : (target as false | undefined);
   }
 
@@ -108,13 +114,15 @@ export function resolver(tree: Tree, root: Path, aliases: Alias[]): Resolve {
     const isBare = !specifier.startsWith('.');
     const usable = isInstalled(importer) ? aliases.filter(({ to }) => !to[0]?.startsWith('/')) : aliases;
     const targets = isBare ? usable.flatMap((alias) => targetsOf(alias, specifier)) : [];
-    const byAlias = (target: string) => (target.startsWith('/') ? atPath(joinPath('', target), how) : find(target, importer, how));
+    const byAlias = (target: string) =>
+      target.startsWith('/') ? atPath(joinPath('', target), how) : find(target, importer, how);
     const found =
       (await first(targets, byAlias)) ??
       (isBare ? await forBrowser(importer, () => [specifier], how) : undefined) ??
       (await find(specifier, importer, how));
     if (!found) return found;
-    const spellings = (folder: Path) => [`.${found.slice(folder.length)}`].flatMap((name) => [name, name.replace(/\.js$/, '')]);
+    const spellings = (folder: Path) =>
+      [`.${found.slice(folder.length)}`].flatMap((name) => [name, name.replace(/\.js$/, '')]);
     return (await forBrowser(found, spellings, how)) ?? found;
   };
 }

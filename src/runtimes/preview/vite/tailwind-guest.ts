@@ -7,7 +7,10 @@ type Require = { <Module>(id: string): Module; resolve: { (id: string): string; 
 declare const process: {
   cwd(): string;
   exitCode: number;
-  getBuiltinModule(id: 'fs'): { readFileSync(file: string | 0, encoding: 'utf8'): string; existsSync(file: string): boolean };
+  getBuiltinModule(id: 'fs'): {
+    readFileSync(file: string | 0, encoding: 'utf8'): string;
+    existsSync(file: string): boolean;
+  };
   getBuiltinModule(id: 'path'): { resolve(...parts: string[]): string; dirname(file: string): string };
   getBuiltinModule(id: 'module'): { createRequire(file: string): Require };
 };
@@ -24,10 +27,14 @@ const job: TailwindJob = JSON.parse(readFileSync(0, 'utf8'));
 const sources: string[] = [];
 
 function findSheet(id: string, base: string): string {
-  const beside = [resolve(base, `${id}.css`), resolve(base, id)].find((file) => file.endsWith('.css') && existsSync(file));
+  const beside = [resolve(base, `${id}.css`), resolve(base, id)].find(
+    (file) => file.endsWith('.css') && existsSync(file),
+  );
   if (beside) return beside;
   const name = /^(@[^/]+\/)?[^/]*/.exec(id)?.[0] ?? id;
-  const homes = requireIn(base).resolve.paths(name).map((folder) => `${folder}/${name}`);
+  const homes = requireIn(base)
+    .resolve.paths(name)
+    .map((folder) => `${folder}/${name}`);
   const home = id.startsWith('.') ? undefined : homes.find((folder) => existsSync(`${folder}/package.json`));
   if (!home) throw new Error(`Cannot find "${id}".`);
   const manifest = JSON.parse(readFileSync(`${home}/package.json`, 'utf8'));

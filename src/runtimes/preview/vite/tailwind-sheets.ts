@@ -29,10 +29,14 @@ export function tailwindSheets(host: BuildHost) {
   }
 
   async function compile(path: Path, source: string, candidates: Set<string>): Promise<Compiled> {
-    const output = await host.tailwind({ file: `${MOUNT}/${path}`, css: source, candidates: [...candidates] }).catch((error) => {
-      throw new Error(`Tailwind failed on ${path}: ${messageOf(error)}`);
-    });
-    const stamped = output.sources.map(parsePath).map(async (one): Promise<[Path, string]> => [one, await host.stamp(one)]);
+    const output = await host
+      .tailwind({ file: `${MOUNT}/${path}`, css: source, candidates: [...candidates] })
+      .catch((error) => {
+        throw new Error(`Tailwind failed on ${path}: ${messageOf(error)}`);
+      });
+    const stamped = output.sources
+      .map(parsePath)
+      .map(async (one): Promise<[Path, string]> => [one, await host.stamp(one)]);
     return { source, candidates, stamps: await Promise.all(stamped), css: output.css };
   }
 
@@ -47,7 +51,7 @@ export function tailwindSheets(host: BuildHost) {
   return {
     /** The latest output for a sheet that needs Tailwind, which `update` then checks. */
     stylesOf(path: Path, css: string): string {
-      if (!NEEDS_TAILWIND.test(css.replace(/\/\*[^]*?(\*\/|$)/g, ''))) return css;
+      if (!NEEDS_TAILWIND.test(css.replace(/\/\*.*?(\*\/|$)/gs, ''))) return css;
       sources.set(path, css);
       return compiled.get(path)?.[0]?.css ?? '';
     },
