@@ -29,21 +29,30 @@ function workbenchChunk(id: string, graph: Rolldown.ChunkingContext): string | n
 
 const groups: Rolldown.CodeSplittingGroup[] = [
   { name: 'app', tags: ['$initial'], priority: 1 },
-  { name: workbenchChunk },
+  { name: workbenchChunk, debugName: 'workbench' },
 ];
+
+/** Libraries have branches for Node that a browser never takes. A warning about Lathe's own code still shows. */
+const isAboutLibrary = ({ message }: Rolldown.RolldownLog) =>
+  /(direct `eval`|externalized for browser compatibility).*node_modules/s.test(message);
+
+const logging: Rolldown.InputOptions = {
+  checks: { bundlerTimings: false },
+  onLog: (level, log, print) => isAboutLibrary(log) || print(level, log),
+};
 
 // `--mode quick` skips minifying, for the edit and test cycle.
 export default defineConfig(({ mode }) => ({
   base: './',
   define: { LATHE_VERSION: JSON.stringify(process.env.npm_package_version ?? 'dev') },
   server: { headers: ISOLATION },
-  worker: { format: 'es', plugins: () => [guests(), patchJustBash()], rolldownOptions: { output } },
+  worker: { format: 'es', plugins: () => [guests(), patchJustBash()], rolldownOptions: { ...logging, output } },
   build: {
     target: 'chrome130',
     minify: mode !== 'quick',
     reportCompressedSize: false,
     chunkSizeWarningLimit: 16_000,
-    rolldownOptions: { output: { ...output, codeSplitting: { groups } } },
+    rolldownOptions: { ...logging, output: { ...output, codeSplitting: { groups } } },
   },
   plugins: [
     react(),
@@ -58,6 +67,7 @@ export default defineConfig(({ mode }) => ({
       injectRegister: false,
       // The service worker is given every file, and decides itself which to cache at once.
       injectManifest: { globPatterns: ['**/*'], maximumFileSizeToCacheInBytes: 64 * 1024 * 1024, rollupFormat: 'iife' },
+      integration: { configureCustomSWViteBuild: (config) => void Object.assign(config, { logLevel: 'warn' }) },
       includeManifestIcons: false,
       manifest: {
         name: 'Lathe',

@@ -9,7 +9,8 @@ const BUILD_INPUTS = ['src', 'public', 'bin', 'index.html', 'vite.config.ts', 'p
 
 process.chdir(path.join(import.meta.dirname, '..'));
 
-function run(command) {
+function run(doing, command) {
+  console.log(`${doing}…`);
   const { status } = spawnSync(command, { shell: true, stdio: 'inherit' });
   if (status === 0) return;
   console.error(`\n"${command}" failed. Its own message is above.`);
@@ -32,9 +33,11 @@ if (major < 20 || (major === 20 && minor < 19)) {
 // No dependency needs an install script, and an optional one would try to compile native code.
 const outdated =
   process.argv[2] !== 'installed' && timeOf('node_modules/.package-lock.json') < timeOf('package-lock.json');
-if (outdated) run('npm ci --include=dev --ignore-scripts --no-audit --no-fund');
+if (outdated) run('Installing packages', 'npm ci --include=dev --ignore-scripts --no-audit --no-fund --loglevel error');
 
 const built = timeOf('dist/service-worker.js');
-if (BUILD_INPUTS.flatMap(withContents).some((name) => timeOf(name) > built)) run('npm run build -- --logLevel warn');
+if (BUILD_INPUTS.flatMap(withContents).some((name) => timeOf(name) > built))
+  run('Building Lathe', 'npm run --silent build -- --logLevel warn');
 
-if (process.argv[2] === 'tests' && !findChromium()) run('npx playwright install chromium');
+if (process.argv[2] === 'tests' && !findChromium())
+  run('Fetching a browser for the tests', 'npx playwright install chromium');
