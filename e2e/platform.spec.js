@@ -120,3 +120,26 @@ test('the first request to a local model has the seven core tools and is under 1
   ]);
   expect(JSON.stringify([messages, tools]).length / 4).toBeLessThan(1100);
 });
+
+test('a returning person can type before the folder has opened, and loses no key', async ({ person }) => {
+  const { page } = person;
+  await person.open();
+  const place = await page.locator('.composer').boundingBox();
+  await page.addInitScript(() => {
+    const { promise, resolve } = Promise.withResolvers();
+    window.goOn = () => resolve('granted');
+    FileSystemHandle.prototype.queryPermission = () => promise;
+  });
+  await page.reload();
+  const early = page.getByRole('textbox', { name: 'Type while the folder opens' });
+  await expect(early).toBeFocused();
+  const { x, width } = await early.boundingBox();
+  expect([x, width].map(Math.round)).toEqual([place.x, place.width].map(Math.round));
+  await page.keyboard.type('Fix the\n');
+  await page.evaluate(() => window.goOn());
+  await page.keyboard.type(' total of the basket', { delay: 15 });
+  await expect(person.message).toBeFocused();
+  await page.keyboard.type('.');
+  await expect(person.message).toHaveValue('Fix the total of the basket.');
+  await expect(early).toHaveCount(0);
+});

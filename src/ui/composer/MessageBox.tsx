@@ -8,6 +8,7 @@ import { earlierTexts } from '../../store/chat/turn';
 import { useView } from '../../store/layout';
 import { report } from '../../store/notices';
 import { useLoaded } from '../kit/loaded';
+import { takeOverEarlyBox } from './early-text';
 
 const bringIntoView = (option: HTMLElement | null) => void option?.scrollIntoView({ block: 'nearest' });
 
@@ -25,6 +26,7 @@ export function MessageBox({ placeholder, onSend }: { placeholder: string; onSen
   useEffect(() => {
     if (focusAsked >= 0) box.current?.focus();
   }, [focusAsked]);
+  useEffect(() => takeOverEarlyBox(box.current as HTMLTextAreaElement), []);
 
   function complete({ insert }: Completion) {
     const area = box.current as HTMLTextAreaElement;
