@@ -19,7 +19,10 @@ function reportPaint() {
 /** Runs in Lathe: a page is drawn out of sight first, so this reports the frame after it was put on show. */
 function reportShow() {
   const shown = () => requestAnimationFrame(() => requestAnimationFrame(() => window.painted('shown', Date.now())));
-  new MutationObserver(shown).observe(document.querySelector('.page-holder'), { subtree: true, attributeFilter: ['inert'] });
+  new MutationObserver(shown).observe(document.querySelector('.page-holder'), {
+    subtree: true,
+    attributeFilter: ['inert'],
+  });
 }
 
 export default async function preview(report) {
@@ -34,7 +37,11 @@ export default async function preview(report) {
   await stage.context.addInitScript(reportPaint);
 
   await person.open();
-  const first = await timed(async () => pageIn(await person.openPanel('Preview')).getByRole('heading', { level: 1 }).waitFor());
+  const first = await timed(async () =>
+    pageIn(await person.openPanel('Preview'))
+      .getByRole('heading', { level: 1 })
+      .waitFor(),
+  );
   report({ name: 'The first page, with the start of the bundler', ours: first });
   await person.page.evaluate(reportShow);
 
@@ -64,7 +71,12 @@ export default async function preview(report) {
   };
   await interleaved(3, inLathe, inVite);
   const [ours, value] = await interleaved(15, inLathe, inVite);
-  report({ name: 'From a save to the painted page', ours, baseline: { name: 'a full reload under Vite', value }, target: 2 });
+  report({
+    name: 'From a save to the painted page',
+    ours,
+    baseline: { name: 'a full reload under Vite', value },
+    target: 2,
+  });
   await vite.close();
   await stage.close();
 }

@@ -217,12 +217,12 @@ test('images and Markdown have a preview, in which nothing runs', async ({ perso
   await goTo(person, 'icon');
   await person.sees('192 × 192');
   await goTo(person, 'logo');
-  await person.click('Preview');
+  await person.click('Preview', person.page.getByRole('region', { name: 'Editor' }));
   await person.sees('40 × 30');
   await goTo(person, 'data');
   await person.sees('This file is not text');
   await goTo(person, 'readme');
-  await person.click('Preview');
+  await person.click('Preview', person.page.getByRole('region', { name: 'Editor' }));
   await expect(person.page.getByRole('article', { name: /Preview/ }).locator('strong')).toHaveText('small');
   expect(await person.page.evaluate(() => window.ran)).toBeUndefined();
   await person.findsItAccessible('files-preview');

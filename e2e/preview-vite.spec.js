@@ -3,31 +3,38 @@ import { expect, test } from './support/app.js';
 import { differenceOf, pageIn, shownFrame, use, view } from './support/preview.js';
 import { install, scaffold, serveWithVite } from './support/vite-project.js';
 
-for (const template of ['react-ts', 'vanilla-ts']) {
-  test(`the ${template} template looks as it does under Vite`, async ({ person, stage }, info) => {
-    scaffold(person.dir, template);
-    await person.page.setViewportSize({ width: 2100, height: 1000 });
-    await person.open();
-    const panel = await person.openPanel('Preview');
-    await person.click('Desktop width');
-    await pageIn(panel).getByRole('heading', { level: 1 }).waitFor();
+test('the templates of create-vite look as they do under Vite', async ({ person, stage }, info) => {
+  const templates = ['react-ts', 'vanilla-ts'];
+  for (const template of templates) scaffold(`${person.dir}/${template}`, template);
+  await person.page.setViewportSize({ width: 2100, height: 1000 });
+  await person.open();
+  const panel = await person.openPanel('Preview');
+  await person.click('Desktop width');
+  const real = await stage.context.newPage();
 
-    const vite = await serveWithVite(person.dir);
-    const real = await stage.context.newPage();
+  for (const template of templates) {
+    await panel.getByRole('combobox', { name: 'Address' }).fill(template);
+    await person.page.keyboard.press('Enter');
+    const vite = await serveWithVite(`${person.dir}/${template}`);
+    await real.goto(vite.url);
+    await pageIn(panel)
+      .getByText(await real.locator('code').first().textContent(), { exact: true })
+      .waitFor();
     const { width, height } = await shownFrame(panel).boundingBox();
     await real.setViewportSize({ width, height });
-    await real.goto(vite.url);
-    await real.getByRole('heading', { level: 1 }).waitFor();
     const difference = async () => {
-      const ours = await shownFrame(panel).screenshot({ path: info.outputPath('lathe.png') });
-      return differenceOf(person.page, ours, await real.screenshot({ path: info.outputPath('vite.png') }));
+      const ours = await shownFrame(panel).screenshot({ path: info.outputPath(`${template}-lathe.png`) });
+      const theirs = await real.screenshot({ path: info.outputPath(`${template}-vite.png`) });
+      return differenceOf(person.page, ours, theirs);
     };
     await expect.poll(difference).toBeLessThan(0.0002);
     await vite.close();
-  });
-}
+  }
+});
 
-test('aliases, CSS modules, assets, globs, routes and Tailwind work, and faults name their line', async ({ person }) => {
+test('aliases, CSS modules, assets, globs, routes and Tailwind work, and faults name their line', async ({
+  person,
+}) => {
   install(person.dir, ['react', 'react-dom', 'scheduler', 'tailwindcss']);
   const app = (last) => `import { useState } from 'react';
     import styles from '@/app.module.css';

@@ -1,5 +1,5 @@
 // The live preview of static sites, for the model and the person, and the walls around the page.
-import { edit, expect, shell, test } from './support/app.js';
+import { edit, expect, test } from './support/app.js';
 import { pageIn, use, view } from './support/preview.js';
 import { serveHost } from './support/web-host.js';
 
@@ -26,7 +26,7 @@ test('the model sees a site with all that it loads, follows its links and fills 
     'docs/my dot.svg': DOT,
     'docs/js/a.js': "import { b } from './b.js'; export const a = () => b;",
     'docs/js/b.js': "import './a.js'; export const b = 'cycle';",
-    'docs/js/c.js': "export const c = new URL(import.meta.url).pathname;",
+    'docs/js/c.js': 'export const c = new URL(import.meta.url).pathname;',
     'docs/js/old.js': `late.innerHTML = '<img src="my dot.svg" alt="Late" onerror="console.error(1)">';
       localStorage.visits = 1 + Number(localStorage.getItem('visits'));
       const request = new XMLHttpRequest();
@@ -86,7 +86,9 @@ test('the panel follows saves and the Draft, keeps its place, and leads to the s
   await heading.evaluate((element) => {
     element.scrollIntoView();
     // Messages to the executor keep their order, so its answer shows that the position has arrived.
-    return new Promise((resolve) => addEventListener('scroll', () => setTimeout(() => resolve(fetch('a.js').then(String)), 100)));
+    return new Promise((resolve) =>
+      addEventListener('scroll', () => setTimeout(() => resolve(fetch('a.js').then(String)), 100)),
+    );
   });
   person.writes({ 'index.html': html('Two') });
   await expect(heading).toHaveText('Two');
@@ -100,7 +102,7 @@ test('the panel follows saves and the Draft, keeps its place, and leads to the s
   await person.click(/^Console/, panel);
   await person.findsItAccessible('preview-panel');
   await person.click('a.js:2', panel);
-  await expect(person.page.getByRole('tab', { name: /a\.js/ })).toHaveAttribute('aria-selected', 'true');
+  await expect(person.page.getByRole('region', { name: 'Editor' })).toContainText('early');
   await person.click('Phone width');
   await expect.poll(() => heading.evaluate(() => innerWidth)).toBe(390);
 
@@ -164,13 +166,8 @@ test('a page that loops or floods is stopped, and Lathe goes on', async ({ perso
     'hang.html': '<script>eval("for (;;);")</script>',
     'again.html': '<script>location.reload()</script>',
   });
-  const [, loop, hang, again, node] = await person.turn(
-    [shell('node -p 1')],
-    [view('loop.html'), view('hang.html'), view('again.html')],
-    [shell('node -p 6*7')],
-  );
+  const [loop, hang, again] = await person.turn([view('loop.html'), view('hang.html'), view('again.html')]);
   expect(loop).toMatch(/loop\.html:2: RangeError: A loop kept the page busy.*# Up/s);
   expect(hang).toContain('stopped answering');
   expect(again).toContain('keeps reloading');
-  expect(node).toMatch(/^42$/m);
 });

@@ -37,7 +37,7 @@ export const MODES: Record<Mode, ModeRule> = {
     label: 'Debug',
     purpose: 'Reads, runs commands and drives the debugger',
     instruction: 'Find the cause by running and debugging the code, and report it. You cannot edit files.',
-    adds: ({ name, set }) => set === 'terminal' || set === 'debug' || readsDiagnostics({ name, set }),
+    adds: ({ name, set }) => ['terminal', 'debug', 'preview'].includes(set) || readsDiagnostics({ name, set }),
   },
   research: {
     label: 'Research',

@@ -10,6 +10,7 @@ import { loadingSet } from '../tools/loading/set';
 import { mcpSet } from '../tools/mcp/set';
 import { planSet } from '../tools/plan/set';
 import { pluginsSet } from '../tools/plugins/set';
+import { previewSet } from '../tools/preview/set';
 import { sandboxSet } from '../tools/sandbox/set';
 import { searchSet } from '../tools/search/set';
 import type { Executor, ToolSet } from '../tools/set';
@@ -29,6 +30,7 @@ const FACTORIES = {
   mcp: mcpSet,
   plan: planSet,
   plugins: pluginsSet,
+  preview: previewSet,
   sandbox: sandboxSet,
   search: searchSet,
   terminal: terminalSet,

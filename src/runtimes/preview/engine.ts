@@ -22,4 +22,5 @@ export const adaptPage = (source: string, options: PageOptions) =>
 export const adaptScript = (source: string, url: string, kind: 'script' | 'module') =>
   adapter.run((api) => api.adaptScript(source, url, kind), adapting);
 
-export const build = (job: BuildJob, host: BuildHost) => bundler.run<BuildResult>((api) => api.build(job, proxy(host)), building);
+export const build = (job: BuildJob, host: BuildHost) =>
+  bundler.run<BuildResult>((api) => api.build(job, proxy(host)), building);

@@ -11,7 +11,7 @@ import type { Site } from './site';
 export interface PageListener {
   logged(entry: Omit<LogEntry, 'count'>): void;
   blocked(host: string): void;
-  moved(address: string, title: string): void;
+  moved(address: string, title: string, depth: number): void;
   remembered(memory: Memory): void;
   /** Null is the page before. */
   left(address: string | null): void;
@@ -68,9 +68,9 @@ export function pageHost(site: Site, listener: PageListener, signal: AbortSignal
       listener.logged({ level, text: text.replaceAll(ORIGIN, ''), ...site.locate(stack) });
     },
 
-    moved(given, title) {
+    moved(given, title, depth) {
       const url = new URL(URL_TEXT.parse(given));
-      if (url.origin === ORIGIN) listener.moved(site.addressOf(url), upTo(200).parse(title));
+      if (url.origin === ORIGIN) listener.moved(site.addressOf(url), upTo(200).parse(title), Number(depth));
     },
 
     remember: (given) => listener.remembered(MEMORY.parse(given)),

@@ -42,6 +42,12 @@ export const nearestIndex = (files: Reader, folder: Path): Promise<Path | undefi
 
 /** The path, and the query and fragment. As in a browser, `/` at the start is the top of the folder. */
 export function splitAddress(address: string): { path: Path; rest: string } {
+  if (/^\s*(https?:\/\/|localhost[:/]|127\.0\.0\.1)/.test(address)) {
+    throw new Failure(
+      'invalid',
+      "A preview is made from the folder's files, not a server. Give a path, such as index.html.",
+    );
+  }
   const [, written = '', rest = ''] = /^([^?#]*)(.*)$/s.exec(address.trim()) ?? [];
   return { path: parsePath(written.replace(/^\/(?!project\/)/, '')), rest };
 }

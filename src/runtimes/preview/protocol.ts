@@ -35,8 +35,8 @@ export type Action = { action: 'click' | 'type' | 'press'; target: string; text?
 export interface PageHost {
   serve(request: PageRequest): Promise<Served>;
   say(said: Said): void;
-  /** Its address or title changed, and the document stays. */
-  moved(url: string, title: string): void;
+  /** Its address or title changed, and the document stays. `depth` counts the entries that it added to its history. */
+  moved(url: string, title: string, depth: number): void;
   remember(memory: Memory): void;
   /** It asks for another document; null is the one before. */
   navigate(url: string | null): void;

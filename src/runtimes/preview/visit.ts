@@ -4,9 +4,9 @@ import type { Path } from '../../core/path';
 import { NO_PAGE, type PageState, type PickedElement } from '../../core/preview';
 import type { Work } from '../../workspace/workspace';
 import type { Remote } from '../sandbox/protocol';
-import { type Channel, openChannel } from './channel';
+import { connectLoad, type Load } from './load';
 import { withEntry } from './log';
-import { type PageListener, pageHost } from './page-host';
+import type { PageListener } from './page-host';
 import { emptyMemory, type PageGuest } from './protocol';
 import { openSite, type Site } from './site';
 import { type Tracked, tracking } from './tracking';
@@ -18,8 +18,8 @@ export interface Screen {
   prepare(): Promise<MessagePort>;
   /** Puts the prepared frame in place of the one on show. */
   show(): unknown;
-  /** Removes both. `isHung` says that their process no longer answers. */
-  clear(isHung: boolean): unknown;
+  /** Removes both. */
+  clear(): unknown;
 }
 
 export type VisitOptions = {
@@ -29,14 +29,9 @@ export type VisitOptions = {
   onPick?(element: PickedElement | null): void;
 };
 
-type Load = { site: Site; channel: Channel<PageGuest>; end(reason?: Failure): void };
-
-const PING_MS = 500;
-/** Well over the time after which the guest stops a loop by itself. */
-const MOST_MISSED_PINGS = 20;
+const MOST_LISTED_HOSTS = 30;
 const MOST_REDIRECTS = { count: 20, ms: 10_000 };
-const HUNG = 'The page stopped answering, so it was closed. It may loop for ever, or have run out of memory.';
-const replaced = () => new Failure('cancelled', 'The page was closed or loaded again.');
+const HUNG = 'A previewed page stopped answering, so all were closed. It may loop for ever, or have run out of memory.';
 
 export class Visit {
   state = NO_PAGE;
@@ -88,7 +83,7 @@ export class Visit {
   }
 
   get page(): Remote<PageGuest> | undefined {
-    return this.#shown?.channel.other;
+    return this.#shown?.page;
   }
 
   uses = (path: Path): boolean => this.#files?.uses(path) ?? false;
@@ -113,7 +108,7 @@ export class Visit {
     this.#coming?.end(reason);
     this.#shown?.end(reason);
     this.#coming = this.#shown = undefined;
-    void this.options.screen.clear(reason?.type === 'timeout');
+    void this.options.screen.clear();
     this.#update({ isLoading: false, isShown: false, faults: reason ? [{ text: reason.message }] : [] });
   }
 
@@ -126,6 +121,7 @@ export class Visit {
     const serial = ++this.#serial;
     const isLatest = () => serial === this.#serial;
     this.#coming?.end();
+    this.#coming = undefined;
     this.#update({ address, isLoading: true });
     this.#loading = this.#buildAndShow(address, routedBy, isLatest).catch((error) => {
       const faults = error instanceof BuildFailed ? error.faults : [{ text: messageOf(error) }];
@@ -142,11 +138,11 @@ export class Visit {
     const [site, port] = await Promise.all([opening, screen.prepare()]);
     if (!isLatest()) return;
 
-    const load = this.#connect(site, port);
+    const load = this.#connect(site, port, isLatest);
     this.#coming = load;
     const log = site.warnings.map((text) => ({ level: 'warning' as const, text, count: 1 }));
-    this.#update({ log, blockedHosts: [], faults: [], isMissing: false });
-    await load.channel.other.start(site.page, this.#memory);
+    this.#update({ log, blockedHosts: [], faults: [], isMissing: false, title: '' });
+    await load.page.start(site.page, this.#memory);
     if (!isLatest()) return;
 
     this.#shown?.end();
@@ -157,46 +153,34 @@ export class Visit {
     if (isLatest()) this.#update({ isLoading: false, isShown: true });
   }
 
-  #connect(site: Site, port: MessagePort): Load {
-    const over = new AbortController();
+  #connect(site: Site, port: MessagePort, isLatest: () => boolean): Load {
     const isNewest = () => load === (this.#coming ?? this.#shown);
-    const channel = openChannel<PageGuest>(port, pageHost(site, this.#listener(isNewest), over.signal));
-    let missed = 0;
-    const answered = () => {
-      missed = 0;
-    };
-    const pinging = setInterval(() => {
-      if (missed++ >= MOST_MISSED_PINGS) this.close(new Failure('timeout', HUNG));
-      else channel.other.ping().then(answered, () => {});
-    }, PING_MS);
-    const end = (reason = replaced()) => {
-      clearInterval(pinging);
-      over.abort(reason);
-      channel.close(reason);
-      if (this.#coming === load) this.#coming = undefined;
-    };
-    const load: Load = { site, channel, end };
+    // The last good page still answers to the person, while one that is being replaced does not.
+    const isInCharge = () => isLatest() || (isNewest() && !this.state.isLoading);
+    const load = connectLoad(site, port, this.#listener(isNewest, isInCharge), () =>
+      this.close(new Failure('timeout', HUNG)),
+    );
     return load;
   }
 
-  /** A page that is being replaced has no more say, but for where it is scrolled to and what is picked in it. */
-  #listener(isNewest: () => boolean): PageListener {
-    const isCurrent = () => isNewest() && (this.#coming || !this.state.isLoading);
+  #listener(isNewest: () => boolean, isInCharge: () => boolean): PageListener {
+    let lastDepth = 0;
     return {
       logged: (entry) => isNewest() && this.#update({ log: withEntry(this.state.log, entry) }),
       blocked: (host) => {
-        const blockedHosts = [...new Set([...this.state.blockedHosts, host])].slice(0, 30);
+        const blockedHosts = [...new Set([...this.state.blockedHosts, host])].slice(0, MOST_LISTED_HOSTS);
         if (isNewest()) this.#update({ blockedHosts });
       },
-      moved: (address, title) => {
-        if (!isCurrent() || this.state.faults.length) return;
-        if (!this.#coming && address !== this.state.address && this.state.title) this.#trail.push(this.state.address);
+      moved: (address, title, depth) => {
+        if (!isInCharge() || this.state.faults.length) return;
+        if (depth > lastDepth) this.#trail.push(this.state.address);
+        lastDepth = depth;
         this.#update({ address, title });
       },
       remembered: (memory) => {
-        if (isCurrent()) this.#memory = memory;
+        if (isInCharge()) this.#memory = memory;
       },
-      left: (address) => isCurrent() && this.#leave(address),
+      left: (address) => isInCharge() && this.#leave(address),
       picked: (element) => {
         if (this.#isPicking) this.options.onPick?.(element);
         this.#isPicking = false;

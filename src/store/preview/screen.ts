@@ -62,11 +62,13 @@ export function screenIn(holder: HTMLElement, title: string): Screen {
     },
     show() {
       if (!prepared) return;
+      const hadFocus = shown === document.activeElement;
       shown?.remove();
       shown = prepared;
       prepared = undefined;
       shown.inert = false;
       shown.style.opacity = '';
+      if (hadFocus) shown.contentDocument?.querySelector('iframe')?.focus();
     },
     clear() {
       shown?.remove();

@@ -53,7 +53,7 @@ export function openWindow(holder: HTMLElement, title: string): OpenWindow {
     },
     close() {
       unsubscribe();
-      screen.clear(false);
+      screen.clear();
       send((remote) => remote.close().then(() => remote[releaseProxy]()));
     },
   };

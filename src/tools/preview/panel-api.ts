@@ -3,9 +3,11 @@ import { proxy, type Remote, releaseProxy } from 'comlink';
 import type { ChangeSet } from '../../core/change';
 import { ROOT } from '../../core/path';
 import { isPage, type PageState, type PickedElement } from '../../core/preview';
+import type { Decision } from '../../core/review/review';
 import type { Screen } from '../../runtimes/preview/visit';
 import { Draft } from '../../workspace/draft';
 import { withChanges } from '../../workspace/overlay';
+import { resolve } from '../../workspace/review';
 import { walk } from '../../workspace/tree';
 import type { Workspace } from '../../workspace/workspace';
 import { replaceChanges, type Windows, workOn } from './windows';
@@ -83,6 +85,8 @@ export function panelApi(workspace: Workspace, windows: Windows) {
       windows.allowedHosts = hosts;
     },
     openWindow: async (viewer: Viewer) => proxy(await openWindow(workspace, windows, viewer)),
+    chosenChanges: async (changes: ChangeSet, decision: Decision) =>
+      (await resolve(changes, decision, workspace)).changes,
     changedPage: async (changes: ChangeSet) =>
       (await import('./changed-page')).changedPage(changes, filesAfter(changes)),
 

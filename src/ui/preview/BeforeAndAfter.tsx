@@ -2,12 +2,12 @@
 import { FileX } from 'lucide-react';
 import { useEffect, useState } from 'react';
 import type { ChangeSet } from '../../core/change';
-import type { Proposal } from '../../core/proposal';
+import type { Review } from '../../core/review/review';
 import { report } from '../../store/notices';
 import { usePreview } from '../../store/preview/panel';
 import { chosenChanges } from '../../store/preview/review';
 import { listPages } from '../../store/preview/window';
-import { useChoices } from '../../store/review/choices';
+import { useChoices } from '../../store/review/queue';
 import { Empty, Loading, Spinner } from '../kit/status';
 import { Address } from './Address';
 import { PageConsole } from './PageConsole';
@@ -19,25 +19,33 @@ import './preview.css';
 
 const NO_CHANGES: ChangeSet = [];
 
-type Props = { review: Proposal; page: string; onOpen: OpenSource };
+type Props = { review: Review; page: string; onOpen: OpenSource };
 
 export default function BeforeAndAfter({ review, page, onOpen }: Props) {
   const [address, setAddress] = useState(page);
   const [pages, setPages] = useState<string[]>();
   const [chosen, setChosen] = useState<ChangeSet>();
-  const choices = useChoices(({ files }) => files);
+  const choices = useChoices(review);
 
   useEffect(() => void listPages(review.changes).then(setPages, report), [review]);
 
   useEffect(() => {
     let isLatest = true;
-    chosenChanges(review).then((changes) => isLatest && setChosen(changes), report);
+    chosenChanges(review, choices).then((changes) => isLatest && setChosen(changes), report);
     return () => {
       isLatest = false;
     };
-  }, [review, choices]);
+  }, [review, choices.files]);
 
-  const shared = { address, onMove: setAddress, onOpen };
+  // Only one side leads the other, or two pages that redirect differently would chase each other for ever.
+  const [leader, setLeader] = useState('After');
+  const sideOf = (title: string) => ({
+    title,
+    address,
+    onOpen,
+    onPoint: () => setLeader(title),
+    onMove: leader === title ? setAddress : undefined,
+  });
   return (
     <>
       <div className="toolbar page-bar">
@@ -45,8 +53,8 @@ export default function BeforeAndAfter({ review, page, onOpen }: Props) {
         <Widths />
       </div>
       <div className="page-sides">
-        <Side {...shared} title="Before" changes={NO_CHANGES} />
-        <Side {...shared} title="After" changes={chosen} />
+        <Side {...sideOf('Before')} changes={NO_CHANGES} />
+        <Side {...sideOf('After')} changes={chosen} />
       </div>
     </>
   );
@@ -56,19 +64,20 @@ type SideProps = {
   title: string;
   address: string;
   changes?: ChangeSet;
-  onMove(address: string): void;
+  onPoint(): void;
+  onMove?(address: string): void;
   onOpen: OpenSource;
 };
 
 /** A link that is followed on one side leads the other there too. */
-function Side({ title, address, changes, onMove, onOpen }: SideProps) {
+function Side({ title, address, changes, onPoint, onMove, onOpen }: SideProps) {
   const width = usePreview((state) => state.width);
   const { holderRef, page } = usePageWindow(`The page ${title.toLowerCase()}`, address, changes);
   useEffect(() => {
-    if (page.address) onMove(page.address);
-  }, [page.address, onMove]);
+    if (page.address) onMove?.(page.address);
+  }, [page.address]);
   return (
-    <section className="page-side" aria-label={title}>
+    <section className="page-side" aria-label={title} onPointerEnter={onPoint}>
       <h3 className="row">
         {title}
         {page.isLoading && page.isShown && <Spinner />}

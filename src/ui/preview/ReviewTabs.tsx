@@ -2,7 +2,7 @@
 import { lazy, type ReactNode, useEffect, useState } from 'react';
 import { Tab, TabList, TabPanel, Tabs } from 'react-aria-components';
 import type { Path } from '../../core/path';
-import type { Proposal } from '../../core/proposal';
+import type { Review } from '../../core/review/review';
 import { logError } from '../../store/notices';
 import { pageOfReview } from '../../store/preview/review';
 import { Boundary } from '../kit/Boundary';
@@ -11,7 +11,7 @@ import './review-tabs.css';
 const BeforeAndAfter = lazy(() => import('./BeforeAndAfter'));
 
 type Props = {
-  review: Proposal;
+  review: Review;
   /** The file whose changes `children` show. Choosing another leads back to them. */
   row: Path;
   onPick(path: Path): void;

@@ -18,7 +18,7 @@ export function Stage({ width, holderRef, frame, children }: Props) {
 
   const pixels = width === 'fit' ? undefined : PIXELS[width];
   const scale = pixels && room ? Math.min(1, room / pixels) : 1;
-  const left = pixels ? Math.max(0, (room - pixels) / 2) : 0;
+  const left = pixels ? Math.max(0, Math.floor((room - pixels) / 2)) : 0;
   return (
     <div ref={area} className="page-stage">
       <div

@@ -15,7 +15,7 @@ const ECHOED = ['hashchange', 'popstate'];
 const current = () => entries[at] as Entry;
 const withoutHash = ({ href }: URL) => href.split('#')[0];
 
-export const announce = throttled(() => void host.moved(current().url.href, document.title), 50);
+export const announce = throttled(() => void host.moved(current().url.href, document.title, at), 50);
 
 export const base = document.createElement('base');
 

@@ -144,6 +144,8 @@ export async function build(job: BuildJob, host: BuildHost): Promise<BuildResult
   } catch (error) {
     const messages = (error as Partial<esbuild.BuildFailure>).errors?.slice(0, MOST_FAULTS);
     const faults = messages?.map((message) => faultOf(message, job)) ?? [{ text: messageOf(error) }];
-    return { faults: [...faults, ...config.warnings.map((text) => ({ text }))] };
+    // A plugin that was not run may be what would have found it.
+    const hints = faults.some(({ text }) => text.startsWith('Cannot find')) ? config.warnings : [];
+    return { faults: [...faults, ...hints.map((text) => ({ text }))] };
   }
 }

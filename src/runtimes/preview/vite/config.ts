@@ -93,7 +93,7 @@ function readVite(code: string, home: Path, root: Path, config: Config): void {
       const name = String(node.source.value);
       if (name === '@preact/preset-vite') config.compilerOptions.jsxImportSource = 'preact';
       if (!COVERED.test(name))
-        config.warnings.push(`The Vite plugin ${name} is not run. If the page needs it: ${USE_RUNNER}`);
+        config.warnings.push(`The Vite plugin ${name} is not run. Does the page need it? ${USE_RUNNER}`);
     }
     if (node.type === 'Property' && keyOf(node) === 'alias') aliasesIn(node.value).forEach(addAlias);
     if (node.type === 'Property' && keyOf(node) === 'define') propertiesOf(node.value).forEach(addDefinition);

@@ -54,7 +54,11 @@ export function resolver(tree: Tree, root: Path, aliases: Alias[]): Resolve {
 
   async function asFolder(folder: Path, how: How): Promise<Path | undefined> {
     const { style, browser, module, main } = (await manifestIn(folder)) ?? {};
-    const fields: unknown[] = { style: [style, main], import: [browser, module, main], require: [browser, main, module] }[how];
+    const fields: unknown[] = {
+      style: [style, main],
+      import: [browser, module, main],
+      require: [browser, main, module],
+    }[how];
     const entries = fields.filter((field) => typeof field === 'string').flatMap((entry) => [entry, `${entry}/index`]);
     return first([...entries, 'index'], (entry) => asFile(joinPath(folder, entry), how));
   }
