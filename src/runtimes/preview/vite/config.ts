@@ -115,12 +115,10 @@ async function readTypeScript(tree: Tree, file: Path, config: Config, seen: Set<
     ...[bases].flat().filter((name) => name.startsWith('.')),
     ...references.map(({ path }) => path).filter(isOwn),
   ];
-  for (const name of others) {
-    // One above the opened folder cannot be read.
-    await Promise.try(() =>
-      readTypeScript(tree, joinPath(folder, name.replace(/(\.json)?$/, '.json')), config, seen),
-    ).catch(String);
-  }
+  const follow = async (name: string) =>
+    readTypeScript(tree, joinPath(folder, name.replace(/(\.json)?$/, '.json')), config, seen);
+  // One above the opened folder cannot be read.
+  for (const name of others) await follow(name).catch(String);
 
   const base = `/${folder}/${options.baseUrl ?? '.'}`;
   for (const [find, targets] of Object.entries(options.paths ?? {})) {
