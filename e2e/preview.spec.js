@@ -11,7 +11,7 @@ test('the model sees a site with all that it loads, follows its links and fills 
     'docs/index.html': `<!doctype html><title>Seeds</title>
       <link rel="stylesheet" href="/css/site.css">
       <script type="importmap">{ "imports": { "lib/": "./js/" } }</script>
-      <h1>Seeds</h1><p class="gone">Sold out</p>
+      <h1>Seeds</h1><p class="gone">Sold out</p><p style="display: flex"><b>Kale</b><i>2</i></p>
       <img src="my dot.svg" alt="Logo"><img src="lost.png" alt="Lost"><div id="late"></div>
       <a href="order.html?kind=kale">Order</a>
       <script src="js/old.js"></script>
@@ -62,6 +62,7 @@ Failed requests:
 - GET /docs/lost.png: not found
 Visible:
 # Seeds
+Kale 2
 [image "Logo"] [broken image "Lost"]
 [image "Late"] stock 200 12
 [link "Order" to order.html?kind=kale] modules cycle /docs/js/c.js`);

@@ -68,7 +68,8 @@ export function survey(): { text: string; controls: Control[]; texts: Element[] 
     return ` [${[role, named, ...stateOf(element), isDisabled(element) && 'disabled'].filter(Boolean).join(' ')}] `;
   }
 
-  function describeContent(element: Element, { visibility, whiteSpace }: CSSStyleDeclaration): string {
+  function describeContent(element: Element, style: CSSStyleDeclaration): string {
+    const { visibility, whiteSpace, display, flexDirection } = style;
     const isVisible = visibility === 'visible';
     const role = roleOf(element);
     if (role) return isVisible ? describeControl(element, role) : '';
@@ -84,7 +85,10 @@ export function survey(): { text: string; controls: Control[]; texts: Element[] 
       if (child.data.trim()) texts.add(element);
       return whiteSpace.startsWith('pre') ? child.data : child.data.replace(/\s+/g, ' ');
     });
-    return parts.join('');
+    // The items of a flex row count as blocks, but stand side by side.
+    const isRow = display.endsWith('flex') && flexDirection.startsWith('row');
+    const isOneLine = isRow && !parts.some((part) => /\n|^(#+|-) /.test(part.trim()));
+    return isOneLine ? tidy(parts.join(' ')) : parts.join('');
   }
 
   function describe(element: Element): string {
