@@ -28,6 +28,7 @@ export async function runTailwind(job: TailwindJob, home: Path, work: Work): Pro
     machine: machineOf(work),
     work,
     shell: async () => 127,
+    onGap() {},
   });
   if (code) throw new Failure('invalid', (await new Blob(complaints).text()).trim().slice(-1000));
   // Plugins print their own lines before it.
