@@ -36,6 +36,8 @@ test('a fault behind a failing test is found, handed back until it is mended, re
   await person.click('Approve', person.review);
   await person.findsOnDisk({ ...SHOP, [path]: SHOP[path].replaceAll('\n', '\r\n') });
   await person.findsItAccessible('direct');
+  await ask(person, 'Run the tests and fix what fails');
+  await person.sees('The tests pass, so there is nothing to fix.');
   await person.click('Undo');
   await person.findsOnDisk(before);
 });

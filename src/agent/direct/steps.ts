@@ -2,6 +2,7 @@
 // Each step is a reply with ordinary calls, which the turn's loop runs as it runs any model's.
 import { untilAborted } from '../../core/abort';
 import { type Call, callsIn, note } from '../../core/chat';
+import { cut } from '../../core/cut';
 import { type Excerpt, excerptsIn, NO_LOOSE_ENDS } from '../../core/direct/excerpt';
 import { isProseFile, type Wish } from '../../core/direct/wish';
 import type { ModelReply } from '../../core/model';
@@ -19,6 +20,7 @@ import { digestOf, placesOf } from './test-log';
 const MOST_REPLIES = 4;
 const MOST_SHOWN_CHARACTERS = 12_000;
 const LONGEST_OUTPUT = 1500;
+const LONGEST_DIFF = 4000;
 
 /** What the model is told with its next request. The places in `log`, or else the files in `wanted`, are shown. */
 type Feedback = {
@@ -63,12 +65,9 @@ class DirectWork {
 
   async *steps(): Steps<void> {
     const { chat } = this.ports;
-    const startsWithTests = this.#wish.aboutFailingTests && this.ports.settings().mode === 'agent';
-    let feedback: Feedback | undefined;
-    if (this.#changed.size) {
-      feedback = yield* this.#checkAndTest();
-      if (!feedback) return;
-    } else if (startsWithTests) feedback = yield* this.#runTests();
+    const opening = yield* this.#open();
+    if (opening === 'done') return;
+    let feedback = opening;
     const asked = new Set<string>();
     for (let replies = 0; replies < MOST_REPLIES; replies++) {
       const shown = yield* this.#show(feedback);
@@ -83,6 +82,22 @@ class DirectWork {
     }
     const forPerson = `The model did not get this right. ${feedback?.forPerson ?? ''} Say more exactly what to change and where, or choose a larger model.`;
     chat.add(note({ forPerson, level: 'warning' }));
+  }
+
+  /** What Lathe finds out by itself before the first request. */
+  async *#open(): Steps<Feedback | 'done' | undefined> {
+    const { aboutFailingTests, onlyAboutTests, aboutUncommitted } = this.#wish;
+    if (this.#changed.size) return (yield* this.#checkAndTest()) ?? 'done';
+    if (this.ports.settings().mode !== 'agent') return undefined;
+    if (aboutUncommitted) {
+      const [call] = yield* this.#run([{ name: 'git_diff', input: { ref: 'HEAD' } }]);
+      return { text: `The uncommitted changes:\n${cut(call?.result ?? '', LONGEST_DIFF).text}` };
+    }
+    const run = aboutFailingTests ? yield* this.#runTests() : undefined;
+    if (run !== 'passed') return run;
+    if (!onlyAboutTests) return undefined;
+    this.ports.chat.add(note({ forPerson: 'The tests pass, so there is nothing to fix.' }));
+    return 'done';
   }
 
   /** One reply, its calls and the checks. It gives nothing back when the work is done. */
@@ -150,17 +165,20 @@ class DirectWork {
   }
 
   async *#testChanges(): Steps<Feedback | undefined> {
-    const failure = [...this.#changed].every(isProseFile) ? undefined : yield* this.#runTests();
+    const run = [...this.#changed].every(isProseFile) ? undefined : yield* this.#runTests();
+    if (!run || run === 'passed') return undefined;
     // A test that has nothing to do with the changed files was failing before, and is not this model's to mend.
-    return failure && { ...failure, onlyIfAboutChanges: !this.#wish.aboutFailingTests };
+    return { ...run, onlyIfAboutChanges: !this.#wish.aboutFailingTests };
   }
 
-  async *#runTests(): Steps<Feedback | undefined> {
+  /** It gives nothing if there are no tests, or they could not run. */
+  async *#runTests(): Steps<Feedback | 'passed' | undefined> {
     const command = await untilAborted(this.ports.project.testCommand(), this.signal);
     const [call] = command ? yield* this.#run([{ name: 'run_terminal', input: { command } }]) : [];
     const output = call?.output?.whole ?? call?.output?.text ?? '';
     // 126 and 127: the program could not be run at all.
-    if (!/exit code (?!(0|126|127)$)\d+$/m.test(output) || /^.{0,20}could not run here/i.test(output)) return undefined;
+    if (!call?.output || /^.{0,20}could not run here|exit code 12[67]$/im.test(output)) return undefined;
+    if (!/exit code [1-9]\d*$/m.test(output)) return 'passed';
     return { text: `The tests fail:\n${digestOf(output)}`, log: placesOf(output), forPerson: 'The tests fail.' };
   }
 

@@ -29,3 +29,10 @@ test('paths are found in a sentence, however they are marked', () => {
     'docs/c.md',
   ]);
 });
+
+test.each([
+  ['Run the tests and fix what fails', { onlyAboutTests: true, runs: false }],
+  ['Round the total, so that the tests pass', { onlyAboutTests: false, aboutFailingTests: true }],
+  ['Review my uncommitted changes', { kind: 'question', aboutUncommitted: true }],
+  ['Add the changes to the log', { aboutUncommitted: false }],
+])('"%s" means %o', (text, meaning) => expect(wishOf(text)).toMatchObject(meaning));

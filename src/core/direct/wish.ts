@@ -9,6 +9,10 @@ export type Wish = {
   repairs: boolean;
   /** It asks for failing tests to pass. */
   aboutFailingTests: boolean;
+  /** It asks for nothing else, so there is no work if they pass. */
+  onlyAboutTests: boolean;
+  /** It is about what has changed since the last commit. */
+  aboutUncommitted: boolean;
   editsTests: boolean;
   removes: boolean;
   adds: boolean;
@@ -27,7 +31,7 @@ export type Wish = {
 const CHANGING =
   /\b(add|append|change|convert|correct|create|delete|drop|extract|fix|implement|increase|insert|lower|make|move|raise|reduce|refactor|remove|rename|replace|rewrite|set|should|must|switch|turn|update|use|write)\b/i;
 const ASKING =
-  /^\W*(what|which|where|why|who|how|is|are|does|did|explain|describe|summari[sz]e|tell me|show me|list)\b/i;
+  /^\W*(what|which|where|why|who|how|is|are|does|did|explain|describe|review|summari[sz]e|tell me|show me|list)\b/i;
 const POLITE = /\b(can|could|would|will) you\b|\bplease\b/i;
 /** These are orders only where they open a clause. */
 const OPENING = /(allow|disable|enable|give|have|let|limit|prevent|put|return|sort|stop|support|throw|wrap)\b/;
@@ -40,6 +44,9 @@ const SECOND_ORDER = new RegExp(
 const BROKEN = /\b(fix|bug|wrong(ly)?|broken|fails|failing|crash(es)?|incorrect(ly)?|off by)\b/i;
 const FAILING_TESTS =
   /\b(tests?|specs?|pytest)\b.{0,60}\b(fail|pass|red\b|broken|green)|\b(failing|broken|fix the) (\w+ )?tests?\b/i;
+const WORDS_FOR_ANY_TESTS =
+  /\b(tests?|specs?|pytest|suite|run|fix|find|make|get|(fail|pass)\w*|broken|red|green|bugs?|code|what(ever)?|the[mny]?|an[dy]?|a|all|some|is|are|it|that|to|not|if|again|please)\b/gi;
+const UNCOMMITTED = /\b(uncommitted|(un)?staged|(my|the) (recent |latest |local )?(changes|diff)|have I changed)\b/i;
 const EDITS_TESTS = /\b(add|write|update|create|extend|adjust|rename|remove|delete)\b[^.]{0,40}\b(tests?|specs?)\b/i;
 const RENAMING = /\b(?:rename|change the name of) (.{1,120}?) (?:to|as) [`'"]?([\w$]+)(?![\w/]|\.\w)/i;
 const AROUND_A_NAME =
@@ -58,6 +65,8 @@ export function wishOf(request: string): Wish {
     kind: orders ? 'change' : has(ASKING) || (asks && has(/^[ -~\s]*$/) && !has(POLITE)) ? 'question' : 'unclear',
     repairs: has(BROKEN) || has(FAILING_TESTS),
     aboutFailingTests: has(FAILING_TESTS),
+    onlyAboutTests: has(FAILING_TESTS) && !/\p{L}/u.test(text.replace(WORDS_FOR_ANY_TESTS, '')),
+    aboutUncommitted: !orders && has(UNCOMMITTED),
     editsTests: has(EDITS_TESTS),
     removes: has(
       /\b(remove|delete|drop|strip|get rid of|erase|inline|unused|no longer|rename|replace|move|extract|refactor|rewrite|simplify|merge|convert)\b/i,
@@ -67,7 +76,7 @@ export function wishOf(request: string): Wish {
     ),
     moves: has(/\b(move|rename|relocate|change the name)\b/i),
     twofold: has(SECOND_ORDER),
-    runs: has(/(^|[.!?] +|\b(and|then|please|you) )(run|execute|commit|install|git|npm|npx) /i),
+    runs: !has(FAILING_TESTS) && has(/(^|[.!?] +|\b(and|then|please|you) )(run|execute|commit|install|git|npm|npx) /i),
     reachesUsers: has(/\b(everywhere|callers?|call sites?|(all|every|its) (uses?|usages?|calls?|users))\b/i),
     aboutStyle: has(
       /\b(comments?|jsdoc|docstrings?|quotes|semicolons?|(re)?format(ting)? th|trailing \w*spaces?|tabs|indent\w*|blank lines?)\b/i,
