@@ -12,6 +12,8 @@ import { grammarFor } from './grammar';
 
 /** The engine has 4 GB for the weights and the window together. */
 const USUAL_WINDOW = 8192;
+/** In tokens. Progress is told, and Stop is heard, only between batches, and one thread reads about a token a second. */
+const BATCH = { cpu: 32, gpu: 256 };
 const IDLE_MS = 15 * 60_000;
 /** A request that fails with these was sound. */
 const COMPUTE_FAULT = /compute error|gpu|device|alloc/i;
@@ -51,12 +53,12 @@ function load({ name, bytes }: Target['model'], window: number, cpuOnly: boolean
   );
   // Its build for older browsers would come from a CDN.
   engine.setCompat(null);
-  const ready = bytesOf(name).then((file) =>
+  const ready = bytesOf(name).then(async (file) =>
     engine.loadModel([file], {
       n_ctx: window,
       n_gpu_layers: cpuOnly ? 0 : undefined,
       n_parallel: 1,
-      n_batch: 256,
+      n_batch: cpuOnly || !(await hasGpu()) ? BATCH.cpu : BATCH.gpu,
       jinja: true,
       ctx_shift: false,
       warmup: false,
@@ -110,6 +112,7 @@ export function builtIn({ server, model, settings }: Target): Adapter {
         if (!engine.isModelLoaded())
           say(failedOnGpu.has(fit) ? 'The GPU could not run the model. Loading it on the CPU' : 'Loading the model');
         await Promise.race([ready, stopped]);
+        say('Reading the request');
         const answered = engine.createChatCompletion({
           ...(chatRequest(request, style) as ChatCompletionParams),
           // With its own tools, a model is held to their schemas by the engine.
