@@ -45,7 +45,8 @@ test('a fault behind a failing test is found, handed back until it is mended, re
 test('the model can ask for a file, a question changes nothing, and a model that fails is not asked for ever', async ({
   person,
 }) => {
-  await openDirect(person, SHOP);
+  const files = { ...SHOP, 'src/checkout/AGENTS.md': 'Money is in cents.\n' };
+  await openDirect(person, files);
   await ask(
     person,
     'What does express delivery cost?',
@@ -58,9 +59,9 @@ test('the model can ask for a file, a question changes nothing, and a model that
 
   await ask(person, 'Make it cost 15 euros.');
   await person.sees('It changed no file');
-  expect(lastAsked(person)).toMatch(/User: What does express.*if \(express\) return 1200/s);
+  expect(lastAsked(person)).toMatch(/User: What does express.*if \(express\) return 1200.*Money is in cents/s);
   expect(person.model.requests).toHaveLength(4);
-  await person.findsOnDisk(SHOP);
+  await person.findsOnDisk(files);
 });
 
 test('a file written unseen is shown to the model, which may then leave it alone', async ({ person }) => {

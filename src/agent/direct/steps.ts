@@ -20,6 +20,7 @@ import { digestOf, placesOf } from './test-log';
 const MOST_REPLIES = 4;
 const MOST_SHOWN_CHARACTERS = 12_000;
 const LONGEST_OUTPUT = 1500;
+const LONGEST_RULES = 1500;
 const LONGEST_DIFF = 4000;
 
 /** What the model is told with its next request. The places in `log`, or else the files in `wanted`, are shown. */
@@ -64,7 +65,7 @@ class DirectWork {
   }
 
   async *steps(): Steps<void> {
-    const { chat } = this.ports;
+    const { chat, project } = this.ports;
     const opening = yield* this.#open();
     if (opening === 'done') return;
     let feedback = opening;
@@ -76,6 +77,8 @@ class DirectWork {
       const request = JSON.stringify([shown, feedback?.text]);
       if (asked.has(request)) break;
       asked.add(request);
+      const paths = shown.filter(({ readOnly }) => !readOnly).map(({ path }) => path);
+      for (const forModel of await project.folderRules(paths, LONGEST_RULES)) chat.add(note({ forModel }));
       if (feedback?.text) chat.add(note({ forModel: feedback.text }));
       feedback = yield* this.#answer(shown, feedback);
       if (!feedback) return;

@@ -12,8 +12,8 @@ import { grammarFor } from './grammar';
 
 /** The engine has 4 GB for the weights and the window together. */
 const USUAL_WINDOW = 8192;
-/** In tokens. Progress is told, and Stop is heard, only between batches, and one thread reads about a token a second. */
-const BATCH = { cpu: 32, gpu: 256 };
+/** In tokens. Progress is told, and Stop is heard, only between batches, and a token can take a thread seconds. */
+const BATCH = { cpu: 16, gpu: 256 };
 const IDLE_MS = 15 * 60_000;
 /** A request that fails with these was sound. */
 const COMPUTE_FAULT = /compute error|gpu|device|alloc/i;
