@@ -5,6 +5,7 @@ import guests from './bin/guest-plugin.js';
 import patchJustBash from './bin/just-bash-patch.js';
 import preloadWorkbench from './bin/preload-plugin.js';
 import pythonAssets from './bin/python-assets.js';
+import runner from './bin/runner-plugin.js';
 import { ISOLATION } from './src/core/isolation.ts';
 
 /** Code that the main job does not need. It goes to assets/engines/, which is cached on first use. */
@@ -60,13 +61,19 @@ export default defineConfig(({ mode }) => ({
     patchJustBash(),
     pythonAssets(),
     preloadWorkbench(),
+    runner(),
     VitePWA({
       strategies: 'injectManifest',
       srcDir: 'src',
       filename: 'service-worker.ts',
       injectRegister: false,
       // The service worker is given every file, and decides itself which to cache at once.
-      injectManifest: { globPatterns: ['**/*'], maximumFileSizeToCacheInBytes: 64 * 1024 * 1024, rollupFormat: 'iife' },
+      injectManifest: {
+        globPatterns: ['**/*'],
+        globIgnores: ['runner/**'],
+        maximumFileSizeToCacheInBytes: 64 * 1024 * 1024,
+        rollupFormat: 'iife',
+      },
       integration: { configureCustomSWViteBuild: (config) => void Object.assign(config, { logLevel: 'warn' }) },
       includeManifestIcons: false,
       manifest: {

@@ -8,6 +8,7 @@ const MAY_IMPORT = {
   workspace: ['core', 'storage'],
   runtimes: ['core', 'workspace'],
   tools: ['core', 'workspace', 'runtimes'],
+  runner: ['core', 'workspace'],
   executor: ['core', 'workspace', 'tools'],
   models: ['core', 'storage'],
   agent: ['core'],

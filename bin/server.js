@@ -44,5 +44,5 @@ export async function listen(handler, port = 0) {
     server.closeAllConnections();
     server.close();
   };
-  return { port: server.address().port, close };
+  return { port: server.address().port, close, server };
 }
