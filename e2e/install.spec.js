@@ -28,13 +28,15 @@ for (const [source, packageIn] of Object.entries(SOURCES)) {
     npm(dir, 'install', '--prefer-offline', '--no-audit', packageIn(dir));
     const { port, close } = await listen(() => {});
     close();
-    const server = spawn(path.join(dir, 'node_modules/.bin/lathe'), ['--port', port, '--no-open'], { cwd: dir });
+    const args = ['--port', port, '--no-open', '--native', person.dir];
+    const env = { ...process.env, XDG_CACHE_HOME: dir };
+    const server = spawn(path.join(dir, 'node_modules/.bin/lathe'), args, { cwd: dir, env });
     try {
       const [printed] = await once(server.stdout, 'data');
       person.site = { url: /http:\S+/.exec(printed)[0] };
       await person.open({ 'a.txt': 'old\n' });
-      await person.turn([edit('a.txt', 'old', 'new')]);
-      await person.findsOnDisk({ 'a.txt': 'new\n' });
+      await person.turn([edit('a.txt', 'old', 'new'), shell('native cp a.txt b.txt')]);
+      await person.findsOnDisk({ 'a.txt': 'new\n', 'b.txt': 'new\n' });
     } finally {
       server.kill();
     }

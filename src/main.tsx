@@ -7,6 +7,7 @@ import { finishErasing } from './store/app/privacy';
 import { start } from './store/folder/opening';
 import { startDiscovery } from './store/models/models';
 import { logError } from './store/notices';
+import { adoptSecret } from './store/runner/pairing';
 import './store/theme';
 import { App } from './ui/app/App';
 
@@ -16,6 +17,8 @@ addEventListener('unhandledrejection', ({ reason }) => logError(reason));
 createRoot(document.getElementById('root') as HTMLElement).render(<App />);
 
 void finishErasing().then(() => {
+  adoptSecret();
+  addEventListener('hashchange', adoptSecret);
   void start();
   startDiscovery();
   startOffline().catch(logError);

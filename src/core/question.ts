@@ -31,7 +31,8 @@ export type Form = {
 /** Asked in the call's own card. */
 export type CardQuestion = { kind: 'plan'; steps: string[] } | { kind: 'run'; command: string; explanation?: string };
 
-export type CardAnswer = { accepted: boolean; text: string };
+/** `run`: the person has the runner run the command, in the real folder. */
+export type CardAnswer = { accepted: boolean; text: string; run?: boolean };
 
 export interface Person {
   /** Answers from the folder's rules where it can; else opens the Allow dialog. */

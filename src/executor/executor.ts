@@ -61,7 +61,7 @@ export function createExecutor(workspace: Workspace, disk: Disk, host: Host) {
 
     /** The changes as a decision would leave them. It has no effect. */
     select: async (changes: ChangeSet, decision: Decision) => (await resolve(changes, decision, workspace)).changes,
-    summarize: (changes: ChangeSet) => summarize(changes, blobs),
+    summarize: (changes: ChangeSet) => summarize(changes, blobs, apis.runner.isConnected()),
     detail: (item: Item) => detail(item, blobs),
     describe: (changes: ChangeSet) => describe(changes, workspace),
     smallDiff: (changes: ChangeSet) => smallDiff(changes, blobs),

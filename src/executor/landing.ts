@@ -69,8 +69,11 @@ export function createLanding(
     }
     const id = crypto.randomUUID();
     const landed = fitted.map((one) => ({ ...one, changes: outsideGit(one.changes) }));
+    const afterwards = await Promise.all(sets.map((set) => set.beforeWrite?.(changes).catch(() => undefined)));
     try {
-      return await writeAll({ id, changes, onProgress, receipt: { id, purpose, landed } }, target, journal);
+      const receipt = await writeAll({ id, changes, onProgress, receipt: { id, purpose, landed } }, target, journal);
+      await Promise.allSettled(afterwards.map((finish) => finish?.()));
+      return receipt;
     } finally {
       workspace.watch.report(changes.map(({ path }) => path));
     }

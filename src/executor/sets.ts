@@ -11,6 +11,7 @@ import { mcpSet } from '../tools/mcp/set';
 import { planSet } from '../tools/plan/set';
 import { pluginsSet } from '../tools/plugins/set';
 import { previewSet } from '../tools/preview/set';
+import { runnerSet } from '../tools/runner/set';
 import { sandboxSet } from '../tools/sandbox/set';
 import { searchSet } from '../tools/search/set';
 import type { Executor, ToolSet } from '../tools/set';
@@ -31,6 +32,7 @@ const FACTORIES = {
   plan: planSet,
   plugins: pluginsSet,
   preview: previewSet,
+  runner: runnerSet,
   sandbox: sandboxSet,
   search: searchSet,
   terminal: terminalSet,

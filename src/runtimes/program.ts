@@ -16,6 +16,8 @@ export interface Invocation {
   stdin: Bytes;
   stdout(bytes: Bytes): void;
   stderr(bytes: Bytes): void;
+  /** The streams that go straight to the terminal, and not into a pipe or a file. */
+  shown?: ('stdout' | 'stderr')[];
   signal: AbortSignal;
   /** The terminal's whole tree, by absolute path less its first slash: `project/…` (guarded) and `tmp/…`. */
   machine: Machine;

@@ -22,6 +22,15 @@ export class Registry {
     this.onChange();
   }
 
+  /** Changes what the model is told about a tool, which keeps its place. Without `text`, it is the tool's own again. */
+  describe(name: string, text?: string): void {
+    const found = this.#tools.get(name);
+    const description = text ?? found?.tool.description;
+    if (!found || !description || description === found.spec.description) return;
+    found.spec = { ...found.spec, description };
+    this.onChange();
+  }
+
   unregister(name: string): void {
     if (this.#tools.delete(name)) this.onChange();
   }

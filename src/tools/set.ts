@@ -63,6 +63,8 @@ export interface ToolSet {
    * `proposed` is what the changes were before the person left parts out or edited them.
    */
   replay?(intents: readonly Intent[], work: Work, changes: ChangeSet, proposed: ChangeSet): Promise<Replayed>;
+  /** Called before any write to the folder. What it returns is called once the write has landed. Neither can stop it. */
+  beforeWrite?(changes: ChangeSet): Promise<(() => Promise<void>) | undefined>;
   /** A map of the project for the prompt, in at most `characters`. It must not wait for a cache to fill. */
   projectMap?(characters: number): Promise<string>;
   /** The command that runs the project's tests, if it has any. */

@@ -16,6 +16,7 @@ export class Draft {
   /** Not yet approved, in order. */
   intents: readonly Intent[] = [];
   readonly #changes = new Map<Path, Change>();
+  readonly #listeners = new Set<() => void>();
 
   /** `id` is the chat's. `person` is asked on the chat's behalf by work that outlives its call. */
   constructor(
@@ -42,5 +43,12 @@ export class Draft {
       this.files.set(change.path, nodeOf(change.after, this.workspace.blobs));
     }
     this.intents = intents;
+    for (const listener of this.#listeners) listener();
+  }
+
+  /** `listener` is called after each update. */
+  subscribe(listener: () => void): () => void {
+    this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
   }
 }

@@ -36,7 +36,7 @@ async function sidesOf(item: Item, blobs: Blobs) {
   return { beforeBytes, afterBytes, before, after, isText };
 }
 
-export function summarize(changes: ChangeSet, blobs: Blobs): Promise<ItemSummary[]> {
+export function summarize(changes: ChangeSet, blobs: Blobs, setsModes = false): Promise<ItemSummary[]> {
   const end = performance.now() + ALL_DIFFS_MS;
   return mapParallel(itemsOf(changes), async (item) => {
     const { before, after, isText } = await sidesOf(item, blobs);
@@ -45,7 +45,7 @@ export function summarize(changes: ChangeSet, blobs: Blobs): Promise<ItemSummary
     const hunks = isText ? diffLines(splitLines(before?.text ?? ''), lines, time) : [];
     const added = hunks.flatMap(({ afterStart, afterEnd }) => lines.slice(afterStart, afterEnd));
     const removed = hunks.reduce((sum, { beforeStart, beforeEnd }) => sum + beforeEnd - beforeStart, 0);
-    const cautions = cautionsFor(item, before, after, added.join(''));
+    const cautions = cautionsFor(item, before, after, added.join(''), setsModes);
     if (isTooLarge(item)) cautions.push(`The file is over ${formatSize(LARGEST_SHOWN)}, so its lines are not shown.`);
     else if (isContent(item.before) && isContent(item.after) && !before !== !after) {
       cautions.push(before ? 'A text file becomes binary.' : 'A binary file becomes text.');

@@ -40,6 +40,8 @@ export interface Work {
   readonly person: Person;
   /** Why nothing may be written, in a mode or a call that only reads. */
   readonly readOnly?: string;
+  /** No call waits for it, so it may go on beside other work on its Draft. */
+  readonly isJob?: boolean;
   /** The paths at which `files` may differ from the disk. */
   touched(): Path[];
   /** The unapproved intents that this work can see: the Draft's, then its own. */
@@ -50,7 +52,7 @@ export interface Work {
   finish(): Promise<Proposal>;
 }
 
-export type WorkOptions = { draft?: Draft; readOnly?: string; person?: Person };
+export type WorkOptions = { draft?: Draft; readOnly?: string; person?: Person; isJob?: boolean };
 
 export function beginWork(workspace: Workspace, options: WorkOptions = {}): Work {
   const { draft } = options;
@@ -67,6 +69,7 @@ export function beginWork(workspace: Workspace, options: WorkOptions = {}): Work
     secrets,
     person,
     readOnly: options.readOnly,
+    isJob: options.isJob,
     touched: () => [...new Set([...(draft?.files.paths ?? []), ...layer.paths])],
     intents: () => [...(draft?.intents ?? []), ...intents],
     intend: (intent) => intents.push(intent),

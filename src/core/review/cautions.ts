@@ -28,15 +28,21 @@ const BIDIRECTIONAL = /[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]/gu;
 const INVISIBLE =
   /(?![\t\n\r\f]|(?<=\p{Emoji}\ufe0f?)\u200d\p{Emoji})(?:[\p{Cc}\p{Cf}\u2028\u2029\u115f\u1160\u3164\uffa0]|[\u{e0100}-\u{e01ef}])/gu;
 
-/** A side is null where there is no file, or it is not text. `added` is the text of the new lines. */
-export function cautionsFor(item: Item, before: TextFile | null, after: TextFile | null, added: string): string[] {
+/** A side is null where there is no file, or it is not text. `added` is the text of the new lines. The runner `setsModes`. */
+export function cautionsFor(
+  item: Item,
+  before: TextFile | null,
+  after: TextFile | null,
+  added: string,
+  setsModes = false,
+): string[] {
   const runs = RUN_BY_THEMSELVES.find(([names]) => names.test(item.path))?.[1];
   return [
     runs && item.after && `Runs by itself: ${runs}.`,
     changesScripts(item, before, after) && 'Runs by itself: package scripts change, and installs run some of them.',
     hiddenCharacters(added),
     before && after && formatChange(before, after),
-    modeLoss(item, before, after),
+    setsModes ? modeGain(item, after) : modeLoss(item, before, after),
   ].filter((caution) => typeof caution === 'string');
 }
 
@@ -76,6 +82,9 @@ function formatChange(before: TextFile, after: TextFile): string | undefined {
   if (from && to && from !== to) return `Line endings change from ${from} to ${to}.`;
   return before.text.replace(/\s+/g, '') === after.text.replace(/\s+/g, '') ? 'Only whitespace changes.' : undefined;
 }
+
+const modeGain = (item: Item, after: TextFile | null) =>
+  !item.before && /^#! ?\//.test(after?.text ?? '') && 'This new script will be executable.';
 
 /** The browser cannot see a file's mode, so a script is known by its first line or its name. */
 function modeLoss(item: Item, before: TextFile | null, after: TextFile | null): string | undefined {

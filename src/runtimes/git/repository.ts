@@ -4,6 +4,7 @@ import type { Files } from '../../core/files';
 import { whyHidden } from '../../core/names';
 import type { Path } from '../../core/path';
 import type { Work } from '../../workspace/workspace';
+import { runnerOf } from '../native/runner';
 import type { Oid } from './database/binary';
 import type { Author } from './database/commits';
 import { Config, readConfig } from './database/config';
@@ -83,7 +84,9 @@ export async function openRepository(
   if (branch.split('/').some(whyHidden)) throw unsupported(`the branch ${branch}, whose name the browser hides`);
   const session = sessionOf(work.workspace);
   const { settings } = session.host;
-  const [name, email] = [config.get('user.name') || settings.name, config.get('user.email') || settings.email];
+  const global = runnerOf(work.workspace).machine?.author;
+  const name = config.get('user.name') || global?.name || settings.name;
+  const email = config.get('user.email') || global?.email || settings.email;
   return {
     work,
     files,

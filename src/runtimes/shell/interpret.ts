@@ -8,6 +8,7 @@ import { forwarding, unwrap } from '../sandbox/protocol';
 import { COMMANDS } from './commands/all';
 import { dispatching, type Running } from './dispatch';
 import { resolvePath, shellFiles } from './filesystem';
+import { handingOver } from './handover';
 import { HookedBash } from './internals';
 import { fromBinary, toBinary, toText } from './lossless';
 import { remembering } from './memory';
@@ -33,7 +34,7 @@ const LIMITS = {
 
 const WRITES_AHEAD = 64;
 
-export async function interpret({ command, state, stdin, programs }: Line, host: Host): Promise<Ended> {
+export async function interpret({ command, state, stdin, programs, installed }: Line, host: Host): Promise<Ended> {
   let writes = 0;
   const write: Write = async (stream, bytes) => {
     const written = host.write(stream, bytes);
@@ -43,7 +44,7 @@ export async function interpret({ command, state, stdin, programs }: Line, host:
   const routes = routing(write);
   const memory = remembering(state);
   const dispatch = dispatching(host, programs);
-  const names = new Set([...getCommandNames(), ...COMMANDS.map(({ name }) => name), ...programs]);
+  const names = new Set([...getCommandNames(), ...COMMANDS.map(({ name }) => name), ...programs, ...installed]);
   const bash = new HookedBash({
     cwd: state.cwd,
     env: state.env,
@@ -60,7 +61,14 @@ export async function interpret({ command, state, stdin, programs }: Line, host:
       onRefusal: (reason) => dispatch.running().notes.push(`bash: ${reason}\n`),
     }),
   });
-  bash.layers = [memory.hooks, trackingStatuses(), routes.hooks, dispatch.hooks, mending(bash.fs)];
+  bash.layers = [
+    memory.hooks,
+    trackingStatuses(),
+    routes.hooks,
+    handingOver(installed),
+    dispatch.hooks,
+    mending(bash.fs),
+  ];
   const result = await bash
     .exec(command, { rawScript: true, stdin: toBinary(stdin), stdinKind: 'bytes' })
     .catch((error): ExecResult => ({ stdout: '', stderr: `bash: ${messageOf(error)}\n`, exitCode: 1 }));

@@ -2,6 +2,7 @@
 import { ancestorsOf, nameOf, type Path } from '../../core/path';
 import type { Machine, Program } from '../program';
 import { resolvePath } from './filesystem';
+import { NATIVE } from './handover';
 import type { Found } from './protocol';
 
 /** Each loads on first use. */
@@ -14,6 +15,19 @@ export const PROGRAMS: Record<string, () => Promise<Program | undefined>> = {
   git: async () => (await import('../git/program')).git,
   apply_patch: async () => (await import('../patch/program')).applyPatch,
 };
+
+/** With the runner connected, these are all that the executor launches. */
+export const WITH_RUNNER: typeof PROGRAMS = {
+  git: async () => PROGRAMS.git?.(),
+  [NATIVE]: async () => (await import('../native/program')).native,
+};
+
+/** The words that run `name` on the machine. */
+export function onMachine(name: string, installed: readonly string[]): string[] {
+  // The shell finds each of the machine's programs there, wherever it really is.
+  const bare = name.replace(/^(\/usr)?\/bin\//, '');
+  return [NATIVE, bare === 'python' && !installed.includes(bare) ? 'python3' : bare];
+}
 
 function named(names: string, load: (name: string) => Promise<Program | undefined>) {
   return Object.fromEntries(names.split(' ').map((name) => [name, () => load(name)]));

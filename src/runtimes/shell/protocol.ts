@@ -14,7 +14,8 @@ export type ShellState = {
   memory?: Record<string, unknown>;
 };
 
-export type Line = { command: string; state: ShellState; stdin: Bytes; programs: string[] };
+/** `programs` are launched by the executor. `installed` are the machine's, which are reached through `find`. */
+export type Line = { command: string; state: ShellState; stdin: Bytes; programs: string[]; installed: string[] };
 
 export type Ended = { exitCode: number; state: ShellState };
 

@@ -6,13 +6,15 @@ import { formatSize } from '../../core/format';
 import { MOUNT, type Path } from '../../core/path';
 import type { Work } from '../../workspace/workspace';
 import { addGap, type Gap, Refusal } from '../gaps';
+import { runnerOf } from '../native/runner';
 import type { Invocation } from '../program';
 import { fileService } from '../sandbox/file-service';
 import { outcomeOf } from '../sandbox/protocol';
 import { interpretApart } from './engine';
+import { NATIVE } from './handover';
 import { joinBytes, toText } from './lossless';
 import { DEFAULT_ENV, inProject, machineOf } from './machine';
-import { findProgram, PROGRAMS } from './programs';
+import { findProgram, onMachine, PROGRAMS, WITH_RUNNER } from './programs';
 import type { Ended, Host, Launch, Launched, ShellState, Stream } from './protocol';
 
 /** What one program may write into a pipe, a file or a substitution. */
@@ -43,8 +45,11 @@ export type Streams = Pick<Invocation, Stream | 'signal'> & {
 };
 
 /** Rejects with the signal's reason when it is stopped. */
-export async function runShell(work: Work, command: string, state: ShellState, streams: Streams): Promise<Ended> {
+export async function runShell(work: Work, command: string, state: ShellState, given: Streams): Promise<Ended> {
+  const broken = new AbortController();
+  const streams = { ...given, signal: AbortSignal.any([given.signal, broken.signal]) };
   const { stdin = new Uint8Array(), signal } = streams;
+  const installed = runnerOf(work.workspace).machine?.programs;
   const machine = machineOf(work);
   const files = fileService({ ...machine, read: (path) => readBounded(machine, path) });
   const launched = new Map<number, AbortController>();
@@ -62,7 +67,8 @@ export async function runShell(work: Work, command: string, state: ShellState, s
     async write(stream, bytes) {
       if (bytes.length && !signal.aborted) streams[stream](bytes);
     },
-    find: (name, cwd) => findProgram(name, cwd, machine).catch(() => null),
+    find: async (name, cwd) =>
+      installed ? onMachine(name, installed) : findProgram(name, cwd, machine).catch(() => null),
     async refuse(text, refused) {
       const gap: Gap = { kind: 'refusal', text };
       streams.onGap?.(gap);
@@ -71,12 +77,13 @@ export async function runShell(work: Work, command: string, state: ShellState, s
     launch(request) {
       const stop = new AbortController();
       launched.set(request.id, stop);
-      return launch(work, request, streams, stop).finally(() => launched.delete(request.id));
+      return launch(work, request, streams, stop, broken).finally(() => launched.delete(request.id));
     },
     cancel: async (id) => launched.get(id)?.abort(),
   };
   try {
-    return await interpretApart({ command, state, stdin, programs: Object.keys(PROGRAMS) }, host, signal);
+    const programs = Object.keys(installed ? WITH_RUNNER : PROGRAMS);
+    return await interpretApart({ command, state, stdin, programs, installed: installed ?? [] }, host, signal);
   } finally {
     for (const stop of launched.values()) stop.abort();
   }
@@ -90,7 +97,7 @@ async function readBounded(machine: Files, path: Path): Promise<Bytes> {
   throw new Failure('too_large', `/${path} is over the shell's limit of ${formatSize(LARGEST_FILE)}. ${advice}`);
 }
 
-type Start = Streams & Pick<Invocation, 'argv'> & Partial<Pick<Invocation, 'cwd' | 'env'>>;
+type Start = Streams & Pick<Invocation, 'argv'> & Partial<Pick<Invocation, 'cwd' | 'env' | 'shown'>>;
 
 /** All that a program needs to run over `work`, by default in the folder's root and with no input. */
 export function invocationOf(work: Work, start: Start): Invocation {
@@ -111,8 +118,17 @@ export function invocationOf(work: Work, start: Start): Invocation {
   };
 }
 
-async function launch(work: Work, request: Launch, streams: Streams, stop: AbortController): Promise<Launched> {
-  const { argv, cwd, env, stdin, to } = request;
+/** `stop` ends this program. `broken` ends the whole line, which is due when the runner could not see a program through. */
+async function launch(
+  work: Work,
+  request: Launch,
+  streams: Streams,
+  stop: AbortController,
+  broken: AbortController,
+): Promise<Launched> {
+  const { cwd, env, stdin, to } = request;
+  const isNative = request.argv[0] === NATIVE;
+  const argv = request.argv.slice(Number(isNative));
   const [name = ''] = argv;
   const signal = AbortSignal.any([streams.signal, stop.signal]);
   const held: Record<Stream, Bytes[]> = { stdout: [], stderr: [] };
@@ -133,15 +149,18 @@ async function launch(work: Work, request: Launch, streams: Streams, stop: Abort
     streams.onGap?.(gap);
   };
   let exitCode = 1;
-  if (/^(node|npx|tsx|python|pytest)/.test(name) && env.TZ && isOtherZone(env.TZ))
+  if (!isNative && /^(node|npx|tsx|python|pytest)/.test(name) && env.TZ && isOtherZone(env.TZ))
     writer('stderr')(utf8(`${name}: TZ=${env.TZ} has no effect here. Times are in the browser's zone.\n`));
   try {
-    const program = await PROGRAMS[name]?.();
+    const program = await (isNative ? WITH_RUNNER[NATIVE] : PROGRAMS[name])?.();
+    const shown = (['stdout', 'stderr'] as const).filter((stream) => to[stream].live);
     const start = { argv, cwd, env, stdin, signal, onGap, depth: streams.depth, onProgram: streams.onProgram };
     exitCode =
-      (await program?.(invocationOf(work, { ...start, stdout: writer('stdout'), stderr: writer('stderr') }))) ?? 127;
+      (await program?.(invocationOf(work, { ...start, shown, stdout: writer('stdout'), stderr: writer('stderr') }))) ??
+      127;
   } catch (error) {
     if (error instanceof Refusal) onGap({ kind: 'refusal', text: error.message });
+    if (isNative && !signal.aborted) broken.abort(error);
     held.stderr.push(utf8(`${name}: ${messageOf(error)}\n`));
   }
   const lastOutput = `${toText(last.stdout)}\n${toText(last.stderr)}`.replace(COLOUR, '');

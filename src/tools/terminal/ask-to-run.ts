@@ -1,7 +1,11 @@
 // ask_to_run: has the person run, on their own machine, what the tab cannot.
 import { z } from 'zod';
-import { Failure } from '../../core/failure';
-import { defineTool } from '../tool';
+import { Failure, toFailure } from '../../core/failure';
+import { runInFolder } from '../runner/in-folder';
+import { defineTool, type ToolContext, type ToolOutput } from '../tool';
+import { endingLine } from './terminal';
+
+const MOST_KEPT = 1_000_000;
 
 export const askToRun = defineTool({
   name: 'ask_to_run',
@@ -12,15 +16,32 @@ export const askToRun = defineTool({
   deadline: null,
   input: z.object({ command: z.string().regex(/\S/, 'must not be empty'), explanation: z.string().optional() }),
   summarize: ({ command }) => `Ask you to run ${command}`,
-  async run({ command, explanation }, { askInCard }) {
-    const { accepted, text } = await askInCard({ kind: 'run', command, explanation });
+  async run({ command, explanation }, context) {
+    const { accepted, text, run } = await context.askInCard({ kind: 'run', command, explanation });
     if (!accepted) {
       throw new Failure(
         'user_rejected',
         `The user did not run it. ${text ? `They said: ${text}` : 'Go on without it.'}`,
       );
     }
+    if (run) return runByClick(command, context);
     if (!text.trim()) return 'The user ran it, and pasted no output.';
     return { header: 'The user ran it, and pasted this:', text, keepEnd: true };
   },
 });
+
+async function runByClick(command: string, { workspace, signal, output }: ToolContext): Promise<ToolOutput> {
+  let printed = '';
+  const onOutput = (text: string) => {
+    printed = (printed + text).slice(-MOST_KEPT);
+    output(text);
+  };
+  try {
+    const exitCode = await runInFolder(workspace, command, signal, onOutput);
+    const text = `${endingLine(printed)}exit code ${exitCode}`;
+    return { header: 'The user ran it in the real folder:', text, keepEnd: true };
+  } catch (error) {
+    const { type, message } = toFailure(error);
+    throw new Failure(type, `${message} What it had done in the real folder stays.`, printed);
+  }
+}

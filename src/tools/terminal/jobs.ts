@@ -33,7 +33,7 @@ export function startJob(
   const job = terminals.add('background', terminals.agentOf(draft).shell, draft);
   const foundation = new Set(draft.files.paths);
   foundations.set(job, foundation);
-  const work = beginWork(workspace, { draft, readOnly });
+  const work = beginWork(workspace, { draft, readOnly, isJob: true });
 
   const finish = async () => {
     const watched = watchForTests(work);

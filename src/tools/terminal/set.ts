@@ -1,6 +1,7 @@
 // The terminal set, and its functions for the panel.
 import type { Executor, ToolSet } from '../set';
 import { askToRun } from './ask-to-run';
+import { describeWithRunner } from './descriptions';
 import { getTerminalOutput } from './get-terminal-output';
 import { getTerminalSelection } from './get-terminal-selection';
 import { cancelJobsOn, runForPerson } from './jobs';
@@ -39,6 +40,7 @@ function panelApi(executor: Executor) {
 
 export function terminalSet(executor: Executor) {
   const { workspace } = executor;
+  describeWithRunner(executor);
   return {
     name: 'terminal',
     summary: 'background commands, and asking the user to run one',

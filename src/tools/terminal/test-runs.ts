@@ -1,15 +1,20 @@
 // Notices the runs of tests among a command's programs, and records each with what it saw.
 import type { EndedProgram } from '../../runtimes/shell/run';
 import type { Work } from '../../workspace/workspace';
+import { NO_TOOLCHAIN_TEST_PASSED, RUNS_NO_TOOLCHAIN_TEST, RUNS_TOOLCHAIN_TESTS } from './toolchain-tests';
 import { observe } from './verdicts/evidence';
 import { runLogOf, type TestRun } from './verdicts/run-log';
 
 const RUNS_TESTS = [
+  ...RUNS_TOOLCHAIN_TESTS,
   /^(npx (-\S+ )*)?(pytest|vitest|jest|mocha)( |$)/,
   /^python3? (-\S+ )*(-m ?(pytest|unittest)|\S*bin\/pytest|\S*manage\.py test)( |$)/,
   /^(node|tsx) (\S+ )*--test( |$)/,
   /^(npm|yarn|pnpm) (-\S+ |(-F|--filter|-w|-?-?workspace) \S+ )*(t|(run(-script)? )?test(:\S+)?)( |$)/,
 ];
+/** The machine's programs are also called by a path, or through the project's environment. */
+const WAY_TO_PROGRAM = /^\S*\/|^(uv run|poetry run|pnpm exec) |^(pnpm|yarn) (?=vitest|jest|mocha)/;
+
 const RUNS_NONE = / (--version|--help|-h|--co|--collect-only|--listTests)( |$)|vitest list/;
 
 /** A test file that is run as a script counts only if it prints a runner's summary, since it may only declare tests. */
@@ -18,6 +23,7 @@ const SUMMARY = /^[ℹ#] pass \d|^Ran \d+ tests? in /m;
 
 /** How each runner ends when it found no test, or skipped all that it found. */
 const NONE_PASSED = [
+  ...NO_TOOLCHAIN_TEST_PASSED,
   /^[ℹ#] pass 0$/m,
   /^No test files found|^Tests: (?!.*passed)/m,
   /^Ran (?:0 tests.*\s+OK|(\d+) tests? in .*\s+OK \(skipped=\1\))/m,
@@ -25,15 +31,16 @@ const NONE_PASSED = [
   /^(?:no tests?( specified| yet)?|.*: no test specified)\W*$/im,
 ];
 
-/** Why a run that ended with exit code 0 is no pass. */
-function doubtIn(output: string): string | undefined {
-  const ranNone = NONE_PASSED.some((pattern) => pattern.test(output));
+/** Why the exit code is no verdict, if it is none. */
+function doubtAbout(exitCode: number, output: string): string | undefined {
+  if (exitCode === 127) return 'The tests did not run, since a program is missing';
+  const ranNone = !exitCode && NONE_PASSED.some((pattern) => pattern.test(output));
   return ranNone ? 'No test ran, since none was found or all were skipped' : undefined;
 }
 
 function runsTests({ argv, lastOutput }: EndedProgram): boolean {
-  const line = argv.join(' ');
-  if (RUNS_NONE.test(line)) return false;
+  const line = argv.join(' ').replace(WAY_TO_PROGRAM, '');
+  if (RUNS_NONE.test(line) || RUNS_NO_TOOLCHAIN_TEST.test(line)) return false;
   return RUNS_TESTS.some((one) => one.test(line)) || (RUNS_TEST_FILE.test(line) && SUMMARY.test(lastOutput));
 }
 
@@ -49,7 +56,7 @@ export function watchForTests(given: Work, onTrial?: (run: TestRun) => void) {
   async function onProgram(ended: EndedProgram): Promise<void> {
     if (!runsTests(ended)) return;
     const { argv, cwd, env, depth, exitCode, lastOutput, gaps } = ended;
-    const doubt = exitCode ? undefined : doubtIn(lastOutput);
+    const doubt = doubtAbout(exitCode, lastOutput);
     const seen = await evidence(!onTrial);
     const chatId = seen.drafted.size ? work.draft?.id : undefined;
     const run = { test: { argv, cwd, env }, chatId, exitCode, doubt, gaps, evidence: seen };

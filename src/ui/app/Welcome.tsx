@@ -1,5 +1,5 @@
 // The first screen: what Lathe is, which model servers it found, and a way into a folder.
-import { FileDiff, FlaskConical, Folder, FolderOpen, Laptop, Settings, Undo2, X } from 'lucide-react';
+import { FileDiff, FlaskConical, Folder, FolderOpen, Laptop, Settings, Undo2, Wrench, X } from 'lucide-react';
 import { useState } from 'react';
 import { type KnownFolder, useFolder } from '../../store/folder/folder';
 import { openSample, pickFolder, reopen } from '../../store/folder/opening';
@@ -15,6 +15,10 @@ const PROMISES = [
   { icon: FileDiff, text: 'Nothing changes until you have seen the diff, not even by a shell command.' },
   { icon: Undo2, text: 'Every change can be undone without losing your own work.' },
   { icon: Laptop, text: 'There is no back end. With a local model, your code stays on this machine.' },
+  {
+    icon: Wrench,
+    text: 'Commands run in this tab. With lathe --native, the machine’s own programs run too, on a copy of the folder. Whatever could act outside review asks first.',
+  },
 ];
 
 export function Welcome() {

@@ -10,6 +10,7 @@ import { showChanges } from '../../store/review/viewer';
 import { useSettings } from '../../store/settings';
 import { Button } from '../kit/Button';
 import { useNow } from '../kit/clock';
+import { MissingProgram } from '../runner/TurnOn';
 import { CardQuestion, Plan } from './CardQuestion';
 import { CardReview } from './CardReview';
 import { Output } from './Output';
@@ -63,6 +64,7 @@ export const CallCard = memo(({ call, delegated }: { call: Call; delegated?: boo
         </div>
       )}
       {state === 'failed' && failure && <Failed call={delegated ? undefined : call} message={failure.message} />}
+      {call.tool === 'run_terminal' && <MissingProgram output={output?.text ?? ''} />}
       {call.steps && <Steps steps={call.steps} showsAll={open} />}
       {about && <p className="card-part clip muted card-about">{about}</p>}
       {state === 'in-review' && <CardReview call={call} />}

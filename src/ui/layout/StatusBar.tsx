@@ -6,6 +6,7 @@ import { showOverlay } from '../../store/layout';
 import { useSearchProgress } from '../../store/search/search';
 import { Button } from '../kit/Button';
 import { WriteProgress } from '../review/WriteProgress';
+import { RunnerStatus } from '../runner/RunnerStatus';
 
 export function StatusBar() {
   const ready = useOffline((offline) => offline.ready);
@@ -14,6 +15,7 @@ export function StatusBar() {
       <WriteProgress />
       <SearchProgress />
       <span className="grow" />
+      <RunnerStatus />
       {ready && (
         <span className="row">
           <CircleCheck />

@@ -23,6 +23,8 @@ const SUBJECTS: Record<string, (name: string) => string> = {
   preview: (host) => `Previewed pages using ${host}`,
   redirect: (host) => `Redirects from ${host}`,
   own: (key) => `${subjectOf(key)}, for your own commands only`,
+  network: (command) => `The network for ${command}`,
+  unconfined: (command) => `Running ${command} unconfined`,
   plugins: (hash) => `The folder's plugins, version ${hash.slice(0, 8)}`,
 };
 

@@ -7,7 +7,10 @@ import { mergeBytes } from '../../../core/merge';
 import { mapParallel } from '../../../core/parallel';
 import { ancestorsOf, isWithin, type Path } from '../../../core/path';
 import type { Intent } from '../../../core/proposal';
+import { isScript } from '../../../core/script';
 import { ListedSpellings } from '../../../workspace/spellings';
+import { isExecutable } from '../../native/modes';
+import { runnerOf } from '../../native/runner';
 import { bytesIfAny } from '../database/dot-git';
 import { blobOid } from '../database/objects';
 import { conflictedPaths, isAsDrafted, readIndex, sidesAt, stagedAt, updateIndex } from '../database/staging';
@@ -112,7 +115,11 @@ export async function stage(repo: Repository, wanted: readonly ToStage[], option
       oid,
       mode: mode ?? version?.mode ?? (!from && executables.has(oid) ? EXECUTABLE : modeFor(repo, from)),
     };
-    if (!from && !drafted && !mode && to.mode === FILE && bytes[0] === 0x23 && bytes[1] === 0x21) scripts.push(path);
+    if (!from && !mode && to.mode === FILE && isScript(bytes)) {
+      const executable = version ? undefined : await isExecutable(runnerOf(work.workspace), path);
+      if (executable) to.mode = EXECUTABLE;
+      else if (executable === undefined && !drafted) scripts.push(path);
+    }
     return { path, from, to, content, drafted };
   });
   const isOpen = (path: Path) => index.paths.get(path)?.intentToAdd || index.paths.get(path)?.stage;

@@ -6,6 +6,7 @@ import type { TestCommand, TestOffer } from '../../../core/proposal';
 import { outsideGit } from '../../../core/review/items';
 import { serially } from '../../../core/serial';
 import { shellWord } from '../../../core/shell-word';
+import { borrowMirror } from '../../../runtimes/native/mirroring';
 import { Draft } from '../../../workspace/draft';
 import { beginWork, type Workspace } from '../../../workspace/workspace';
 import { plan } from '../../../workspace/writer/plan';
@@ -49,6 +50,7 @@ export function createTrials(workspace: Workspace) {
       const { signal } = underWay;
       return inTurn(async () => {
         draft.secrets.forgetAnswers();
+        borrowMirror(draft, chatId);
         // If they also fail without the change, only the whole output of both runs tells which.
         if (kind === 'compare' && !hasFailed(await runOn([], test, signal))) return;
         const { changes, conflicts } = await plan(outsideGit(selection), workspace.disk, workspace.blobs);

@@ -1,0 +1,36 @@
+import { expect, test } from 'vitest';
+import { NO_TOOLCHAIN_TEST_PASSED, RUNS_NO_TOOLCHAIN_TEST, RUNS_TOOLCHAIN_TESTS } from './toolchain-tests';
+
+test.each([
+  ['go test -race ./...', true],
+  ['cargo +nightly test --workspace', true],
+  ['make -j4 test', true],
+  ['mvn -q clean verify', true],
+  ['gradlew :app:test --offline', true],
+  ['go vet ./...', false],
+  ['go test -list .', false],
+  ['cargo test --no-run', false],
+  ['make -n test', false],
+  ['make test-data', false],
+  ['mvn verify -DskipTests', false],
+  ['gradle check -x test', false],
+])('%s runs tests: %s', (line, runs) => {
+  expect(RUNS_TOOLCHAIN_TESTS.some((one) => one.test(line)) && !RUNS_NO_TOOLCHAIN_TEST.test(line)).toBe(runs);
+});
+
+const cargo = (count) => `\nrunning ${count} tests\n\ntest result: ok. ${count} passed; 0 failed; 0 ignored\n\n`;
+
+test.each([
+  ['?   \tshop\t[no test files]\n', true],
+  ['ok  \tshop\t0.002s [no tests to run]\n', true],
+  ['?   \tshop/cmd\t[no test files]\nok  \tshop\t0.002s\n', false],
+  [cargo(0) + cargo(0), true],
+  [cargo(0) + cargo(20), false],
+  ["make: Nothing to be done for 'test'.\n", true],
+  ['[INFO] No tests to run.\n[INFO] BUILD SUCCESS\n', true],
+  ['[INFO] No tests to run.\n[INFO] Tests run: 3, Failures: 0\n', false],
+  ['> Task :test NO-SOURCE\n\nBUILD SUCCESSFUL\n', true],
+  ['> Task :test NO-SOURCE\n> Task :app:test\n\nBUILD SUCCESSFUL\n', false],
+])('%j shows that no test ran: %s', (stdout, ranNone) => {
+  expect(NO_TOOLCHAIN_TEST_PASSED.some((one) => one.test(`${stdout}\n`))).toBe(ranNone);
+});
