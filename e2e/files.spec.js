@@ -166,13 +166,12 @@ test('search finds text, follows the disk, and leads to a line that can be sent 
   await person.sees('3 lines in 2 files');
   await row(person, /1 - discount/).click();
   await person.page.locator('.text-editor :focus').waitFor({ state: 'attached' });
-  await person.page.keyboard.press('Shift+End');
   await person.button('Add to chat').waitFor();
   await person.page.keyboard.press('Control+l');
   await person.sees('src/calc.js:2');
   await person.findsItAccessible('files-search');
   await person.turn();
-  expect(person.sent).toContain('n * (1 - discount)');
+  expect(person.sent).toMatch(/calc.js:2[^a-z]*\\ndiscount\\n/);
   await person.click('Regular expression');
   await query.fill('(');
   await person.sees(/regular expression/i, panel.getByRole('alert'));

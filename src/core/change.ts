@@ -58,3 +58,7 @@ export function tidy(changes: ChangeSet): ChangeSet {
 
 export const hashesIn = (changes: ChangeSet): Hash[] =>
   changes.flatMap(({ before, after }) => [before, after].filter(isContent).map(({ hash }) => hash));
+
+/** Where each moved file has gone, by where it was. */
+export const movesIn = (changes: ChangeSet): Map<Path, Path> =>
+  new Map(changes.flatMap(({ path, movedFrom }) => (movedFrom ? [[movedFrom, path] as const] : [])));

@@ -25,9 +25,12 @@ export const useOpenFiles = keptForFolder<{ paths: Path[]; active: Path | null }
   active: null,
 });
 
+/** A part of a line. `column` counts from 1. */
+type Span = { column: number; length: number };
+
 type View = {
   /** Where the editor should go. It is a new object for each request. */
-  reveal: { path: Path; line?: number } | null;
+  reveal: { path: Path; line?: number; span?: Span } | null;
   /** In a narrow window, one of these shows at a time. */
   front: 'chat' | 'editor' | 'side' | 'beside';
   /** The open section of Settings. */
@@ -60,10 +63,10 @@ export const showOverlay = (overlay: View['overlay']): void => useView.setState(
 
 export const bringToFront = (front: View['front']): void => useView.setState({ front });
 
-/** `line` counts from 1. */
-export function openFile(path: Path, line?: number): void {
+/** `line` counts from 1. `span` is selected. */
+export function openFile(path: Path, line?: number, span?: Span): void {
   useOpenFiles.setState(({ paths }) => ({ paths: paths.includes(path) ? paths : [...paths, path], active: path }));
-  useView.setState({ reveal: { path, line }, front: 'editor' });
+  useView.setState({ reveal: { path, line, span }, front: 'editor' });
 }
 
 export function closeFile(path: Path): void {

@@ -2,7 +2,8 @@
 import { create } from 'zustand';
 import { toFailure } from '../core/failure';
 
-export type Toast = { id: number; level: 'info' | 'error'; text: string };
+/** `command` is for the person to copy. */
+export type Toast = { id: number; level: 'info' | 'warning' | 'error'; text: string; command?: string };
 
 const MOST_LOGGED = 100;
 const SHOWN_MS = 5000;
@@ -11,11 +12,11 @@ export const useNotices = create<{ toasts: Toast[]; log: string[] }>(() => ({ to
 
 let serial = 0;
 
-/** An error stays until it is dismissed. */
-export function notify(text: string, level: Toast['level'] = 'info'): void {
+/** All but `info` stay until they are dismissed. */
+export function notify(text: string, level: Toast['level'] = 'info', command?: string): void {
   const id = ++serial;
   useNotices.setState(({ toasts }) => ({
-    toasts: [...toasts.filter((toast) => toast.text !== text).slice(-3), { id, level, text }],
+    toasts: [...toasts.filter((toast) => toast.text !== text).slice(-3), { id, level, text, command }],
   }));
   if (level === 'info') setTimeout(() => dismiss(id), SHOWN_MS);
 }

@@ -15,13 +15,14 @@ import { askerFor } from './questions';
 import { useHistory, useObstacle } from './review/history';
 import { useQueue } from './review/queue';
 import { whileWriting } from './review/writing';
+import { announced } from './review/written';
 import { useRules, useSettings } from './settings';
 import { useCatalogue } from './tools';
 
 const inWorker: Executor = {
   openDraft,
-  decide: (review, decision) => whileWriting<Decided>(executor.decide(review, decision)),
-  write: (proposals, purpose) => whileWriting<WriteOutcome>(executor.write(proposals, purpose)),
+  decide: (review, decision) => whileWriting<Decided>(executor.decide(review, decision)).then(announced),
+  write: (proposals, purpose) => whileWriting<WriteOutcome>(executor.write(proposals, purpose)).then(announced),
   narrow: (review, decision) => executor.narrow(review, decision),
   describe: (changes) => executor.describe(changes),
   smallDiff: (changes) => executor.smallDiff(changes),

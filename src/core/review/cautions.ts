@@ -1,9 +1,10 @@
 // What a reviewer could miss in a diff: hidden characters, files that run by themselves, and the browser's limits.
 import { canMoveTo } from '../moves';
-import { extensionOf, nameOf } from '../path';
+import { nameOf } from '../path';
 import type { TextFile } from '../text/encoding';
 import { toLf } from '../text/lines';
 import type { Item } from './review';
+import { chmodCommand, isScript } from './scripts';
 
 const RUN_BY_THEMSELVES: readonly [RegExp, string][] = [
   [
@@ -88,12 +89,13 @@ const modeGain = (item: Item, after: TextFile | null) =>
 
 /** The browser cannot see a file's mode, so a script is known by its first line or its name. */
 function modeLoss(item: Item, before: TextFile | null, after: TextFile | null): string | undefined {
-  if (!(before ?? after)?.text.startsWith('#!') && extensionOf(item.path) !== 'sh') return undefined;
-  if (!item.before) return 'The browser cannot make a new file executable: run chmod +x on it if it needs that.';
+  if (!isScript(item.path, (before ?? after)?.text)) return undefined;
+  const mend = chmodCommand([item.path]);
+  if (!item.before) return `The browser cannot make a new file executable. If it needs that, run: ${mend}`;
   if (!item.after) return 'If you undo this deletion, the script comes back without its executable bit.';
   if (item.from && !canMoveTo(item.path))
-    return 'This move is a copy, so the script loses its executable bit: run chmod +x on it.';
+    return `This move is a copy, so the script loses its executable bit. Afterwards, run: ${mend}`;
   if (item.from?.toLowerCase() === item.path.toLowerCase())
-    return 'On a disk that ignores case this move is a copy, so the script loses its executable bit: run chmod +x on it.';
+    return `On a disk that ignores case this move is a copy, so the script loses its executable bit. Afterwards, run: ${mend}`;
   return undefined;
 }

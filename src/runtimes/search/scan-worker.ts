@@ -27,6 +27,10 @@ export const scanner = {
     return Array.from(unpack(parcel), ({ path, text }) => ({ path, length: text.length, uses: count(text) }));
   },
 
+  /** As in a search, no line starts after the last line ending. */
+  replace: (text: string, { source, flags }: RegExp, template: string) =>
+    text.replace(new RegExp(`(?:(?=[\\s\\S])|(?<=[^\\n]))(?:${source})`, flags), template),
+
   bestLines: (parcel: Parcel, stems: string[], weights: number[]) =>
     Array.from(unpack(parcel), ({ path, text }) => ({ path, lines: bestLines(text, stems, weights) })),
 };

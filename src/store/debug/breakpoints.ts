@@ -20,6 +20,15 @@ export function setBreakpoints(path: Path, wanted: Breakpoint[]): void {
   debugApi.setBreakpoints(path, inSavedText).catch(report);
 }
 
+export function moveBreakpoints(moves: ReadonlyMap<Path, Path>): void {
+  for (const [from, to] of moves) {
+    const moved = breakpointsIn(from).map((one) => ({ ...one, path: to }));
+    if (!moved.length) continue;
+    setBreakpoints(from, []);
+    setBreakpoints(to, moved);
+  }
+}
+
 const otherThan = (path: Path, line: number) => breakpointsIn(path).filter((one) => one.line !== line);
 
 export function toggleBreakpoint(path: Path, line: number): void {

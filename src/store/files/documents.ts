@@ -136,18 +136,21 @@ export function closeDocument(path: Path): void {
   put(path, undefined);
 }
 
-/** Tabs and unsaved text go along with the files that `move` moves. */
-export const followMove = (from: Path, to: Path, move: () => Promise<void>): Promise<void> =>
+/** Tabs and unsaved text go along with their files. Where both ends of a move have unsaved text, each keeps its tab. */
+export const followMoves = (moves: ReadonlyMap<Path, Path>): Promise<void> =>
   inTurn(async () => {
-    await move();
-    const moved = (path: Path) => (isWithin(path, from) ? ((to + path.slice(from.length)) as Path) : path);
-    for (const [path, document] of useDocuments.getState().documents) {
-      if (moved(path) === path || isUnsaved(moved(path))) continue;
-      put(moved(path), document);
-      put(path, undefined);
+    const canFollow = ([from, to]: [Path, Path]) =>
+      useOpenFiles.getState().paths.includes(from) && !(isUnsaved(from) && isUnsaved(to));
+    const followed = new Map([...moves].filter(canFollow));
+    if (!followed.size) return;
+    for (const [from, to] of followed) {
+      if (!isUnsaved(to)) put(to, documentAt(from));
+      put(from, undefined);
     }
+    const moved = (path: Path) => followed.get(path) ?? path;
     useOpenFiles.setState(({ paths, active }) => ({
       paths: [...new Set(paths.map(moved))],
       active: active && moved(active),
     }));
+    for (const to of followed.values()) await look(to);
   });

@@ -20,6 +20,10 @@ const { compare } = new Intl.Collator(undefined, { numeric: true });
 export const inTreeOrder = (a: TreeEntry, b: TreeEntry): number =>
   a.kind === b.kind ? compare(a.name, b.name) : a.kind === 'folder' ? -1 : 1;
 
+/** The folder that a row is, or lies in. */
+export const folderOf = (row: FileRow | undefined): Path =>
+  !row ? ROOT : row.kind === 'folder' ? row.key : parentOf(row.key);
+
 const markOf = ({ before, after }: Change): Mark => (before ? (after ? 'changed' : 'deleted') : 'added');
 
 /** Each listing must be in tree order. What only the Draft has is shown too. */

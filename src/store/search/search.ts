@@ -17,5 +17,8 @@ export const findEntries = (query: string, most: number) => sets.search.findPath
 export const findFiles = async (query: string, most: number): Promise<Path[]> =>
   (await sets.search.findPaths(query, most, false)).map(({ path }) => path);
 
+/** Best first. */
+export const findFolders = (query: string, most: number): Promise<Path[]> => sets.search.findFolders(query, most);
+
 /** Each search cancels the one before it. */
 export const searchText = (query: TextQuery): Promise<TextResults> => sets.search.searchText(query);

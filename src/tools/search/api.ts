@@ -1,13 +1,15 @@
 // Search for the person: it works from the disk, not from the agent's Draft.
 import { Failure, type FailureData, toFailure } from '../../core/failure';
 import { type Path, ROOT } from '../../core/path';
+import type { Proposal } from '../../core/proposal';
 import { bestPaths } from '../../runtimes/search/fuzzy';
 import { type FileMatches, grep } from '../../runtimes/search/grep';
 import { compilePattern } from '../../runtimes/search/pattern';
 import { type CacheProgress, cacheOf } from '../../workspace/cache/cache';
 import { shownAt } from '../../workspace/cache/shown';
-import { beginWork, type Workspace } from '../../workspace/workspace';
-import { narrowed } from './place';
+import { beginWork, type Work, type Workspace } from '../../workspace/workspace';
+import { narrowed, withFolders } from './place';
+import { replaceIn, withEscapes } from './replace';
 
 const MOST_SHOWN = 2000;
 
@@ -31,15 +33,20 @@ export type TextResults = {
   failure?: FailureData;
 };
 
+const patternOf = ({ pattern, regex, matchCase, wholeWord }: TextQuery) =>
+  compilePattern(pattern, { literal: !regex, ignoreCase: !matchCase, wholeWord });
+
 export function searchApi(workspace: Workspace) {
   const cache = cacheOf(workspace);
   let latest = new AbortController();
 
-  async function search({ pattern, regex, matchCase, wholeWord, globs = '' }: TextQuery, signal: AbortSignal) {
-    const compiled = compilePattern(pattern, { literal: !regex, ignoreCase: !matchCase, wholeWord });
-    const work = beginWork(workspace);
-    const place = narrowed({ ...(await shownAt(work, ROOT, signal)), path: ROOT }, globs);
-    const { files, count, skipped, failure } = await grep(work, place, compiled, { most: MOST_SHOWN, signal });
+  async function matchesOf(work: Work, query: TextQuery, most: number, signal?: AbortSignal) {
+    const everywhere = { ...(await shownAt(work, ROOT, signal)), path: ROOT };
+    return grep(work, narrowed(everywhere, withFolders(query.globs ?? '')), patternOf(query), { most, signal });
+  }
+
+  async function search(query: TextQuery, signal: AbortSignal) {
+    const { files, count, skipped, failure } = await matchesOf(beginWork(workspace), query, MOST_SHOWN, signal);
     const shown = files.filter(({ lines }) => lines.length);
     return {
       files: shown,
@@ -53,11 +60,26 @@ export function searchApi(workspace: Workspace) {
   return {
     watchProgress: (listener: (progress: CacheProgress) => void): void => void cache.onProgress(listener),
 
-    async findPaths(query: string, most: number, withFolders: boolean): Promise<{ path: Path; isFolder: boolean }[]> {
+    async findPaths(query: string, most: number, foldersToo: boolean): Promise<{ path: Path; isFolder: boolean }[]> {
       await cache.catchUp();
       const { files, folders } = await cache.shown(ROOT);
-      const best = bestPaths(withFolders ? [...files, ...folders] : files, query, most);
-      return best.map((path) => ({ path, isFolder: withFolders && folders.includes(path) }));
+      const best = bestPaths(foldersToo ? [...files, ...folders] : files, query, most);
+      return best.map((path) => ({ path, isFolder: foldersToo && folders.includes(path) }));
+    },
+
+    async findFolders(query: string, most: number): Promise<Path[]> {
+      await cache.catchUp();
+      return bestPaths((await cache.shown(ROOT)).folders, query, most);
+    },
+
+    /** Of every match, also those that are not shown. It writes nothing: the result is for a review. */
+    async replacement(query: TextQuery, typed: string): Promise<Proposal> {
+      const work = beginWork(workspace);
+      const { files, failure } = await matchesOf(work, query, 0);
+      if (failure) throw failure;
+      const template = query.regex ? withEscapes(typed) : typed.replaceAll('$', '$$$$');
+      for (const { path } of files) await replaceIn(work.files, path, patternOf(query).unicode, template);
+      return work.finish();
     },
 
     async searchText(query: TextQuery): Promise<TextResults> {

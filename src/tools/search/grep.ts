@@ -5,7 +5,7 @@ import { plural } from '../../core/format';
 import { type FileMatches, grep } from '../../runtimes/search/grep';
 import { compilePattern, type PatternOptions } from '../../runtimes/search/pattern';
 import { defineTool } from '../tool';
-import { headerOf, literalStart, narrowed, placeAt, progressIn, skipNotes } from './place';
+import { headerOf, literalStart, narrowed, placeAt, progressIn, skipNotes, withFolders } from './place';
 
 /** One more than a result can show, so that the cut always says when there are more. */
 const MOST_SHOWN = 2001;
@@ -33,7 +33,7 @@ export const grepTool = defineTool({
     const { compiled, notes } = compileOrQuote(pattern, { ignoreCase, literal, multiline });
     const start = path || (glob && !glob.includes(',') ? await literalStart(glob, context) : undefined);
     const whole = await placeAt(start, context);
-    const place = glob ? narrowed(whole, glob) : whole;
+    const place = glob ? narrowed(whole, withFolders(glob)) : whole;
     const { files, count, skipped, failure } = await grep(context, place, compiled, {
       context: Math.min(around, MOST_CONTEXT),
       most: MOST_SHOWN,

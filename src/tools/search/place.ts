@@ -33,9 +33,19 @@ export async function literalStart(glob: string, { files }: ToolContext, from = 
   return found;
 }
 
+/** As a filter, a name with no `*` or `?` in it may be a folder's, and then stands for all that is below it. */
+export const withFolders = (globs: string): string =>
+  splitGlobs(globs)
+    .flatMap((one) =>
+      /^!|[*?]/.test(one) ? one : [one, `${one.replace(/\/$/, '').includes('/') ? '' : '**/'}${one}/**`],
+    )
+    .join(',');
+
+const splitGlobs = (globs: string) => globs.split(/,(?![^{]*\})/).flatMap((one) => one.trim() || []);
+
 /** Several globs may be joined by commas; a `!` glob takes files away. Each counts from the place or from the root. */
 export function narrowed(place: NamedPlace, globs: string): NamedPlace {
-  const all = globs.split(/,(?![^{]*\})/).flatMap((one) => one.trim() || []);
+  const all = splitGlobs(globs);
   const testsOf = (some: string[]) => some.map(globMatcher);
   const wanted = testsOf(all.filter((one) => one[0] !== '!'));
   const unwanted = testsOf(

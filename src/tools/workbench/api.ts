@@ -1,11 +1,10 @@
 // The person's own work on files. It is done on the disk, not on the Draft, and goes through the writer.
 import type { ChangeSet } from '../../core/change';
 import { Failure } from '../../core/failure';
-import type { Files, Listed } from '../../core/files';
+import type { Listed } from '../../core/files';
 import { mergeBytes } from '../../core/merge';
 import { type Path, parsePath } from '../../core/path';
 import { Ignores } from '../../workspace/ignore/ignores';
-import { moveTree, removeTree } from '../../workspace/tree';
 import type { DiskListener } from '../../workspace/watch';
 import { beginWork } from '../../workspace/workspace';
 import type { Executor } from '../set';
@@ -17,15 +16,6 @@ export function workbenchApi({ workspace, writeForPerson }: Executor) {
   const { disk } = workspace;
   // Nothing is shown before the watch has started, or a change could fall between the two and never show.
   const watched = workspace.watch.isLive();
-
-  async function propose(change: (files: Files) => Promise<void>) {
-    const work = beginWork(workspace);
-    await change(work.files);
-    return work.finish();
-  }
-
-  const write = async (description: string, change: (files: Files) => Promise<void>) =>
-    writeForPerson(description, await propose(change));
 
   return {
     watch: (listener: DiskListener): void => void workspace.watch.subscribe(listener),
@@ -49,6 +39,8 @@ export function workbenchApi({ workspace, writeForPerson }: Executor) {
       }
     },
 
+    exists: async (path: Path): Promise<boolean> => Boolean(await disk.stat(path)),
+
     open: (path: Path, hint?: string) => watched.then(() => versionAt(disk, path, hint)),
 
     /**
@@ -69,17 +61,9 @@ export function workbenchApi({ workspace, writeForPerson }: Executor) {
 
     /** What overwriting the file would change. */
     async compare(path: Path, unsaved: Unsaved): Promise<ChangeSet> {
-      return (await propose((files) => files.write(path, bytesFor(unsaved)))).changes;
+      const work = beginWork(workspace);
+      await work.files.write(path, bytesFor(unsaved));
+      return (await work.finish()).changes;
     },
-
-    create: (path: Path, kind: Listed['kind']) =>
-      write(`Create ${path}`, async (files) => {
-        if (await files.stat(path)) throw new Failure('exists', `${path} already exists. Choose another name.`);
-        await (kind === 'file' ? files.write(path, new Uint8Array()) : files.makeFolder(path));
-      }),
-
-    move: (from: Path, to: Path) => write(`Move ${from} to ${to}`, (files) => moveTree(files, from, to)),
-
-    remove: (path: Path) => write(`Delete ${path}`, (files) => removeTree(files, path)),
   };
 }

@@ -1,9 +1,11 @@
 // What the person must know about the open file: a failed save, a change on disk, a drafted change.
-import type { Path } from '../../core/path';
+import { useState } from 'react';
+import { nameOf, type Path } from '../../core/path';
 import { compareWithDisk, type Document, revert, saveFile } from '../../store/files/documents';
 import { showDrafted, useIsDrafted } from '../../store/files/drafted';
 import { report } from '../../store/notices';
 import { Button } from '../kit/Button';
+import { Confirm } from '../kit/Confirm';
 import { Notice } from '../kit/status';
 
 const MEANWHILE = {
@@ -13,6 +15,7 @@ const MEANWHILE = {
 
 export function FileNotices({ path, document: { failure, meanwhile } }: { path: Path; document: Document }) {
   const drafted = useIsDrafted(path);
+  const [discarding, setDiscarding] = useState<Path>();
   const conflict = failure?.type === 'conflict';
   const unencodable = failure?.message.includes('cannot hold');
   return (
@@ -26,9 +29,19 @@ export function FileNotices({ path, document: { failure, meanwhile } }: { path: 
             )}
             {conflict && <Button onPress={() => saveFile(path, { overwrite: true })}>Overwrite</Button>}
             {unencodable && <Button onPress={() => saveFile(path, { asUtf8: true })}>Save as UTF-8</Button>}
-            {meanwhile && <Button onPress={() => revert(path)}>Discard my edits</Button>}
+            {meanwhile && <Button onPress={() => setDiscarding(path)}>Discard my edits</Button>}
           </div>
         </Notice>
+      )}
+      {discarding && (
+        <Confirm
+          title={`Discard your edits to ${nameOf(discarding)}?`}
+          verb="Discard"
+          onConfirm={() => revert(discarding)}
+          onClose={() => setDiscarding(undefined)}
+        >
+          They are not on disk, so they cannot be brought back.
+        </Confirm>
       )}
       {drafted && (
         <Notice>

@@ -3,13 +3,24 @@ import { CopyMinus, FilePlus, FolderOpen, FolderPlus, Search } from 'lucide-reac
 import { type KeyboardEvent, useMemo, useState } from 'react';
 import { ROOT } from '../../core/path';
 import { showDrafted } from '../../store/files/drafted';
-import { type FileRow, type Mark, rowsOf } from '../../store/files/rows';
-import { collapseAll, setExpanded, useExpanded, useListings } from '../../store/files/tree';
-import { openFile, showOverlay, useOpenFiles } from '../../store/layout';
+import { type FileRow, folderOf, type Mark, rowsOf } from '../../store/files/rows';
+import {
+  canMoveInto,
+  collapseAll,
+  moveInto,
+  pick,
+  setExpanded,
+  useExpanded,
+  useListings,
+  usePicked,
+} from '../../store/files/tree';
+import { openFile, showOverlay } from '../../store/layout';
+import { report } from '../../store/notices';
 import { useDraft } from '../../store/review/draft';
 import { Button, IconButton } from '../kit/Button';
 import { keyLabel } from '../kit/keys';
 import { Empty, Loading } from '../kit/status';
+import type { Dragging } from './dragging';
 import { FileIcon } from './FileIcon';
 import { Tree } from './Tree';
 import { type TreeAction, TreeActions } from './TreeActions';
@@ -21,21 +32,28 @@ const MARKS: Record<Mark, [sign: string, meaning: string]> = {
   inside: ['•', 'holds drafted changes'],
 };
 
+const DRAGGING: Dragging<FileRow> = {
+  canDrag: (row) => row.onDisk,
+  targetOf: (dragged, over) => (canMoveInto(dragged.key, folderOf(over)) ? folderOf(over) : null),
+  onDrop: (dragged, over) => void moveInto(dragged.key, folderOf(over)).catch(report),
+};
+
 export default function FileTree() {
   const listings = useListings((state) => state.listings);
   const expanded = useExpanded((state) => state.folders);
   const changes = useDraft((state) => state.changes);
-  const active = useOpenFiles((state) => state.active);
+  const picked = usePicked((state) => state.path);
   const rows = useMemo(() => rowsOf(listings, expanded, changes), [listings, expanded, changes]);
   const [action, setAction] = useState<TreeAction | null>(null);
 
-  function onKey({ key, metaKey }: KeyboardEvent, row: FileRow) {
+  function onKey({ key, metaKey, shiftKey }: KeyboardEvent, row: FileRow) {
     if (!row.onDisk) return;
-    if (key === 'F2') setAction({ type: 'rename', row });
+    if (key === 'F2') setAction({ type: shiftKey ? 'move' : 'rename', row });
     if (key === 'Delete' || (key === 'Backspace' && metaKey)) setAction({ type: 'delete', row });
   }
 
-  const create = (kind: FileRow['kind']) => () => setAction({ type: 'create', kind, folder: ROOT });
+  const create = (kind: FileRow['kind']) => () =>
+    setAction({ type: 'create', kind, folder: folderOf(rows.find(({ key }) => key === picked)) });
   return (
     <>
       <div className="toolbar files-toolbar">
@@ -54,7 +72,9 @@ export default function FileTree() {
         <Tree
           label="Folder"
           rows={rows}
-          selected={active}
+          selected={picked}
+          dragging={DRAGGING}
+          onPick={(row) => pick(row?.key ?? null)}
           onExpand={(row, open) => setExpanded(row.key, open)}
           onOpen={(row) => (row.onDisk ? openFile(row.key) : showDrafted(row.key))}
           onKey={onKey}

@@ -1,9 +1,9 @@
 // The Search panel: text in all the files of the folder.
-import { CaseSensitive, Regex, Search, SearchX, WholeWord } from 'lucide-react';
+import { CaseSensitive, Regex, ReplaceAll, Search, SearchX, WholeWord } from 'lucide-react';
 import { useEffect, useMemo, useState } from 'react';
 import { formatCount, plural, someOf } from '../../core/format';
 import { nameOf, type Path, parentOf } from '../../core/path';
-import { ask, searchAgain, useFind } from '../../store/files/find';
+import { ask, replaceAll, searchAgain, useFind } from '../../store/files/find';
 import { lineInEditor } from '../../store/files/unsaved-lines';
 import { openFile } from '../../store/layout';
 import { report } from '../../store/notices';
@@ -27,7 +27,7 @@ type Line = TextResults['files'][number]['lines'][number];
 type FoundRow = Row & { path: Path; count: number; line?: Line };
 
 export default function FindInFiles() {
-  const { query, results, searching } = useFind();
+  const { query, results, searching, replacing } = useFind();
   useEffect(() => void searchAgain().catch(report), []);
   return (
     <>
@@ -55,17 +55,18 @@ export default function FindInFiles() {
             />
           ))}
         </div>
+        <Replace />
         <TextField
           label="Files to include"
           hideLabel
-          placeholder="Files, as in src/**, !*.test.ts"
+          placeholder="Files, as in src, !*.test.ts"
           value={query.globs ?? ''}
           onChange={(globs) => ask({ globs })}
         />
         {results?.failure && <Notice level="error">{results.failure.message}</Notice>}
         <p className="row muted" role="status">
           <span className="grow">{results && summaryOf(results)}</span>
-          {searching && results && <Spinner />}
+          {(searching || replacing) && results && <Spinner />}
         </p>
       </div>
       {results?.count ? (
@@ -86,6 +87,35 @@ export default function FindInFiles() {
         </Empty>
       )}
     </>
+  );
+}
+
+function Replace() {
+  const { query, results, replacement, replacing } = useFind();
+  const canReplace = Boolean(results?.count) && !results?.failure;
+  const replace = () => canReplace && replaceAll().catch(report);
+  return (
+    <div className="row">
+      <TextField
+        label="Replace with"
+        hideLabel
+        placeholder={query.regex ? 'Replace, as in $1' : 'Replace'}
+        className="grow"
+        value={replacement}
+        onChange={(typed) => useFind.setState({ replacement: typed })}
+        onKeyDown={(event) =>
+          event.key === 'Enter' && !event.nativeEvent.isComposing ? replace() : event.continuePropagation()
+        }
+      />
+      <IconButton
+        icon={ReplaceAll}
+        label="Replace all"
+        hint="Replace all, after a review (Enter)"
+        isDisabled={!canReplace}
+        isPending={replacing}
+        onPress={replace}
+      />
+    </div>
   );
 }
 
@@ -119,7 +149,8 @@ function Results({ results }: { results: TextResults }) {
       onExpand={({ path }, open) => setClosed(open ? closed.filter((other) => other !== path) : [...closed, path])}
       onOpen={({ key, path, line }) => {
         setSelected(key);
-        openFile(path, line && lineInEditor(path, line.number));
+        const match = line?.match;
+        openFile(path, line && lineInEditor(path, line.number), match && { column: match.column, length: match.to - match.from });
       }}
     >
       {({ path, name, count, line }) =>

@@ -49,8 +49,11 @@ export default function TextEditor({ path, text }: { path: Path; text: string })
     if (reveal.line) {
       editor.layout();
       const line = Math.min(reveal.line, editor.getModel()?.getLineCount() ?? 1);
-      editor.setPosition({ lineNumber: line, column: editor.getModel()?.getLineFirstNonWhitespaceColumn(line) || 1 });
-      editor.revealLineInCenterIfOutsideViewport(line, monaco.editor.ScrollType.Immediate);
+      const start = editor.getModel()?.getLineFirstNonWhitespaceColumn(line) || 1;
+      const { column, length } = reveal.span ?? { column: start, length: 0 };
+      const range = new monaco.Range(line, column, line, column + length);
+      editor.setSelection(range);
+      editor.revealRangeInCenterIfOutsideViewport(range, monaco.editor.ScrollType.Immediate);
     }
     editor.focus();
   }, [editor, path, reveal]);

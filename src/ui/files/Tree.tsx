@@ -11,6 +11,7 @@ import {
   useRef,
   useState,
 } from 'react';
+import { type Dragging, useDragging } from './dragging';
 import './files.css';
 
 const ROW_HEIGHT = 24;
@@ -26,6 +27,9 @@ type Props<One> = {
   selected?: string | null;
   onExpand(row: One, expanded: boolean): void;
   onOpen(row: One): void;
+  /** The person has gone to a row, or clicked beside them all. */
+  onPick?(row: One | undefined): void;
+  dragging?: Dragging<One>;
   /** Keys that the tree has no use for. */
   onKey?(event: KeyboardEvent, row: One): void;
   onMenu?(row: One, at: { x: number; y: number }): void;
@@ -38,6 +42,8 @@ export function Tree<One extends Row>({
   selected,
   onExpand,
   onOpen,
+  onPick,
+  dragging,
   onKey,
   onMenu,
   children,
@@ -62,14 +68,27 @@ export function Tree<One extends Row>({
 
   const hasSelected = places.has(selected ?? '');
   // Not `places`: rows that come and go elsewhere must not scroll the tree.
-  useEffect(() => focus(places.get(selected ?? '')), [selected, hasSelected]);
+  useEffect(() => show(places.get(selected ?? '')), [selected, hasSelected]);
+
+  function show(at: number | undefined) {
+    if (at === undefined) return;
+    setFocusedKey(rows[at]?.key);
+    list.scrollToIndex(at);
+  }
 
   function focus(wanted: number | undefined) {
     if (wanted === undefined) return;
     const at = Math.max(0, Math.min(rows.length - 1, wanted));
-    setFocusedKey(rows[at]?.key);
-    list.scrollToIndex(at);
+    show(at);
+    onPick?.(rows[at]);
   }
+
+  // The dragged row takes the focus, which keeps it in the page while the tree scrolls.
+  const drag = useDragging(dragging, {
+    rowAt: (event) => rows[indexAt(event) ?? -1],
+    onStart: (row) => setFocusedKey(row.key),
+    onLinger: (row) => row.expanded === false && onExpand(row, true),
+  });
 
   const activate = (row: One) => (row.expanded === undefined ? onOpen(row) : onExpand(row, !row.expanded));
 
@@ -119,6 +138,7 @@ export function Tree<One extends Row>({
 
   function onClick(event: MouseEvent) {
     const row = rows[indexAt(event) ?? -1];
+    onPick?.(row);
     if (!row) return;
     setFocusedKey(row.key);
     activate(row);
@@ -133,7 +153,9 @@ export function Tree<One extends Row>({
       tabIndex={0}
       data-home
       className="tree scroll"
+      data-drop={drag.target === '' || undefined}
       {...{ onKeyDown, onClick, onContextMenu }}
+      {...drag.handlers}
     >
       <div role="presentation" style={{ height: list.getTotalSize() }}>
         {list.getVirtualItems().map(({ index, start }) => {
@@ -150,6 +172,8 @@ export function Tree<One extends Row>({
               aria-selected={row.key === selected}
               data-index={index}
               data-active={index === focused || undefined}
+              data-drop={row.key === drag.target || undefined}
+              draggable={dragging?.canDrag(row)}
               className="tree-row"
               style={{ top: start, height: ROW_HEIGHT, paddingLeft: row.level * 12 - 6 }}
             >

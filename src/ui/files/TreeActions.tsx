@@ -1,21 +1,19 @@
 // The file tree's menu, and the dialogs that it leads to.
-import { type FocusEvent, type FormEvent, type ReactNode, useId, useRef, useState } from 'react';
+import { type FocusEvent, useRef, useState } from 'react';
 import { Menu, MenuItem, Popover } from 'react-aria-components';
-import { toFailure } from '../../core/failure';
-import { type Path, parentOf } from '../../core/path';
+import type { Path } from '../../core/path';
 import { showDrafted } from '../../store/files/drafted';
-import type { FileRow } from '../../store/files/rows';
+import { type FileRow, folderOf } from '../../store/files/rows';
 import { createEntry, deleteEntry, renameEntry } from '../../store/files/tree';
 import { report } from '../../store/notices';
-import { Button } from '../kit/Button';
-import { Dialog } from '../kit/Dialog';
 import { TextField } from '../kit/fields';
-import { Notice, Spinner } from '../kit/status';
+import { Ask } from './Ask';
+import { MoveDialog } from './MoveDialog';
 
 export type TreeAction =
   | { type: 'menu'; row: FileRow; at: { x: number; y: number } }
   | { type: 'create'; kind: FileRow['kind']; folder: Path }
-  | { type: 'rename' | 'delete'; row: FileRow };
+  | { type: 'rename' | 'move' | 'delete'; row: FileRow };
 
 type Props<Action> = { action: Action; onNext(action: TreeAction | null): void };
 
@@ -23,9 +21,11 @@ export function TreeActions({ action, onNext }: Props<TreeAction>) {
   const [name, setName] = useState(action.type === 'rename' ? action.row.name : '');
   if (action.type === 'menu') return <RowMenu action={action} onNext={onNext} />;
   const onClose = () => onNext(null);
+  if (action.type === 'move') return <MoveDialog path={action.row.key} onClose={onClose} />;
   const selectStem = ({ target }: FocusEvent) =>
     target instanceof HTMLInputElement && target.setSelectionRange(0, name.replace(/(?<=.)\.[^.]*$/, '').length);
-  const field = <TextField label="Name" value={name} onChange={setName} onFocus={selectStem} autoFocus />;
+  const hint = action.type === 'create' && action.folder ? 'Start with / for the top of the project.' : undefined;
+  const field = <TextField label="Name" hint={hint} value={name} onChange={setName} onFocus={selectStem} autoFocus />;
   if (action.type === 'create') {
     const { kind, folder } = action;
     const title = `New ${kind}${folder && ` in ${folder}`}`;
@@ -47,40 +47,9 @@ export function TreeActions({ action, onNext }: Props<TreeAction>) {
   );
 }
 
-type AskProps = { title: string; verb: string; run(): Promise<void>; onClose(): void; children: ReactNode };
-
-function Ask({ title, verb, run, onClose, children }: AskProps) {
-  const id = useId();
-  const [state, setState] = useState<{ busy?: boolean; failure?: string }>({});
-  function submit(event: FormEvent) {
-    event.preventDefault();
-    if (state.busy) return;
-    setState({ busy: true });
-    run().then(onClose, (error) => setState({ failure: toFailure(error).message }));
-  }
-  const deletes = verb === 'Delete';
-  const actions = (
-    <>
-      <Button onPress={onClose}>Cancel</Button>
-      <Button type="submit" form={id} variant={deletes ? 'danger' : 'primary'} autoFocus={deletes}>
-        {state.busy && <Spinner />}
-        {verb}
-      </Button>
-    </>
-  );
-  return (
-    <Dialog title={title} onClose={onClose} actions={actions}>
-      <form id={id} className="stack" onSubmit={submit}>
-        {children}
-        {state.failure && <Notice level="error">{state.failure}</Notice>}
-      </form>
-    </Dialog>
-  );
-}
-
 function RowMenu({ action: { row, at }, onNext }: Props<Extract<TreeAction, { type: 'menu' }>>) {
   const anchor = useRef<HTMLSpanElement>(null);
-  const folder = row.kind === 'folder' ? row.key : parentOf(row.key);
+  const folder = folderOf(row);
   const closing = (work: () => unknown) => () => {
     onNext(null);
     work();
@@ -91,6 +60,7 @@ function RowMenu({ action: { row, at }, onNext }: Props<Extract<TreeAction, { ty
     'New folder': () => onNext({ type: 'create', kind: 'folder', folder }),
     'Copy path': closing(() => navigator.clipboard.writeText(row.key).catch(report)),
     Rename: row.onDisk && (() => onNext({ type: 'rename', row })),
+    Move: row.onDisk && (() => onNext({ type: 'move', row })),
     Delete: row.onDisk && (() => onNext({ type: 'delete', row })),
   });
   return (

@@ -8,19 +8,31 @@ type TextProps = Labelled &
   Omit<TextFieldProps, 'className'> & {
     placeholder?: string;
     rows?: number;
-    className?: string /** Where its panel takes the focus. */;
+    className?: string;
+    /** Where its panel takes the focus. */
     isHome?: boolean;
+    /** Values to choose from. Any other may be typed too. */
+    offers?: readonly string[];
   };
 
 /** With `rows`, it takes several lines. */
-export function TextField({ label, hideLabel, hint, placeholder, rows, className = '', isHome, ...rest }: TextProps) {
+export function TextField(props: TextProps) {
+  const { label, hideLabel, hint, placeholder, rows, className = '', isHome, offers, ...rest } = props;
+  const listId = useId();
   return (
     <AriaTextField {...rest} className={`field ${className}`}>
       <Label className={hideLabel ? 'visually-hidden' : 'field-label'}>{label}</Label>
       {rows ? (
         <TextArea className="input" rows={rows} placeholder={placeholder} />
       ) : (
-        <Input className="input" placeholder={placeholder} data-home={isHome} />
+        <Input className="input" placeholder={placeholder} data-home={isHome} list={offers && listId} />
+      )}
+      {offers && (
+        <datalist id={listId}>
+          {offers.map((offer) => (
+            <option key={offer} value={offer} />
+          ))}
+        </datalist>
       )}
       {hint && (
         <Text slot="description" className="muted">

@@ -21,6 +21,7 @@ const GROUPS = {
   ],
   'In the file tree': [
     { title: 'Rename', keys: 'F2' },
+    { title: 'Move', keys: 'Shift+F2' },
     { title: 'Delete', keys: MAC ? 'Mod+Backspace' : 'Delete' },
   ],
 };
