@@ -84,3 +84,24 @@ test('rejecting the change that a run started from cancels it', async ({ person 
   expect((await person.finish({ approve: false })).at(-1)).toContain('the person rejected');
   await person.findsOnDisk({});
 });
+
+test('a failed assertion leaves room for the stack and the variables, and Restart runs it again', async ({ person }) => {
+  const program = `const assert = require('assert');
+function check(a, b, c, d) {
+  assert.deepStrictEqual({ a, b, c, d }, { a: 2, b: 3, c: 4, d: 5 });
+}
+check(Number(process.argv[2]), 2, 3, 4);
+`;
+  await person.open({ 'a.js': program });
+  await person.page.getByRole('treeitem', { name: 'a.js' }).click();
+  const panel = await person.openPanel('Debugger');
+  await panel.getByRole('textbox', { name: 'Arguments' }).fill('7');
+  await person.click('Debug a.js', panel);
+  await person.sees('Paused on an error', panel);
+  await expect(person.button('d 4', panel)).toBeInViewport({ ratio: 1 });
+  await person.findsItAccessible('debugger-assertion');
+  person.writes({ 'a.js': program.replace('2, 3, 4)', '2, 3, 9)') });
+  await person.click('Restart', panel);
+  await person.button('d 9', panel).waitFor();
+  await person.button('a 7', panel).waitFor();
+});

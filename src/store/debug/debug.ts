@@ -1,7 +1,7 @@
 // The debugger as the person sees and drives it.
 import { create } from 'zustand';
 import type { Path } from '../../core/path';
-import type { DebugView, Driver } from '../../runtimes/debug/debugger';
+import type { DebugView, Driver, RunView } from '../../runtimes/debug/debugger';
 import type { StepAction, Variable } from '../../runtimes/debug/protocol';
 import type { Breakpoint, Pause, RunFrame } from '../../runtimes/debug/run';
 import { sets } from '../executor';
@@ -11,8 +11,7 @@ import { bringToFront, showPanel, useLayout, useOpenFiles } from '../layout';
 import { report } from '../notices';
 
 export { isDebuggable } from '../../runtimes/debug/debuggable';
-export type { RunView } from '../../runtimes/debug/debugger';
-export type { Breakpoint, RunFrame, StepAction, Variable };
+export type { Breakpoint, RunFrame, RunView, StepAction, Variable };
 
 type State = DebugView & {
   /** The chosen frame of the stack. */
@@ -71,6 +70,12 @@ export function startRun(program: Path, args = ''): void {
   showPanel('bottom', 'debug');
   saveFile(program)
     .then((saved) => (saved ? debugApi.start(program, args) : undefined))
+    .catch(report);
+}
+
+export function restartRun({ program }: RunView): void {
+  saveFile(program as Path)
+    .then((saved) => (saved ? debugApi.restart() : undefined))
     .catch(report);
 }
 

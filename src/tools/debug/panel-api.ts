@@ -20,6 +20,11 @@ export function panelApi(owner: Debugger, { disk }: Workspace) {
     async start(program: Path, args: string): Promise<void> {
       owner.start('person', { program: await debuggableFile(program, disk), args: wordsIn(args) });
     },
+    /** The same program and arguments, on the same Draft if the model began it. The new run is the person's. */
+    restart(): void {
+      const { target, work } = owner.started().run.options;
+      owner.start('person', target, work);
+    },
     async step(action: StepAction): Promise<void> {
       // A held key asks faster than the program stops.
       if (owner.current?.run.state.is === 'paused') await takeOver().step(action);

@@ -1,8 +1,11 @@
 // What the program printed, and a line on which to evaluate expressions in the chosen frame.
-import { type KeyboardEvent, useState } from 'react';
+import { type KeyboardEvent, type ReactNode, useState } from 'react';
 import { evaluate, type RunView } from '../../store/debug/debug';
 
-export function Console({ entries, canEvaluate }: { entries: RunView['console']; canEvaluate: boolean }) {
+/** The children say why the program is paused. */
+type Props = { entries: RunView['console']; canEvaluate: boolean; children: ReactNode };
+
+export function Console({ entries, canEvaluate, children }: Props) {
   const [text, setText] = useState('');
   /** How many questions back the arrow keys have gone. */
   const [back, setBack] = useState(0);
@@ -25,6 +28,12 @@ export function Console({ entries, canEvaluate }: { entries: RunView['console'];
   return (
     <section className="debug-column debug-console" aria-label="Console">
       <h3>Console</h3>
+      {children && (
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
+        <section className="debug-detail" aria-label="Why it paused" tabIndex={0}>
+          {children}
+        </section>
+      )}
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it */}
       <div className="scroll" role="log" aria-label="Output" tabIndex={0}>
         <div>

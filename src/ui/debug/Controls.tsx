@@ -1,8 +1,8 @@
 // The debugger's toolbar: starting a run, the step buttons, and who drives.
-import { ArrowDownToDot, ArrowUpFromDot, Bot, Hand, Pause, Play, RedoDot, Square } from 'lucide-react';
+import { ArrowDownToDot, ArrowUpFromDot, Bot, Hand, Pause, Play, RedoDot, RotateCcw, Square } from 'lucide-react';
 import { useEffect, useState } from 'react';
 import { nameOf } from '../../core/path';
-import { handTo, isDebuggable, pauseRun, type RunView, startRun, step, stopRun } from '../../store/debug/debug';
+import { handTo, isDebuggable, pauseRun, restartRun, type RunView, startRun, step, stopRun } from '../../store/debug/debug';
 import { useDocuments } from '../../store/files/documents';
 import { useOpenFiles } from '../../store/layout';
 import { Button, IconButton } from '../kit/Button';
@@ -32,6 +32,7 @@ export function Controls({ run }: { run?: RunView }) {
   return (
     <div className="toolbar">
       {live ? <Steps busy={Boolean(busy)} /> : <Start args={args} onArgs={setArgs} />}
+      {run && <IconButton icon={RotateCcw} label="Restart" hint={`Restart ${run.program}`} onPress={() => restartRun(run)} />}
       {busy && <Spinner />}
       <span className="grow clip debug-status" role="status">
         {run && statusOf(run)}

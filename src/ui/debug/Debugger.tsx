@@ -13,9 +13,6 @@ export default function Debugger() {
   return (
     <div className="debugger">
       <Controls run={run} />
-      {pause?.detail && (
-        <p className={`debug-detail mono ${pause.reason === 'error' ? 'error' : ''}`}>{pause.detail}</p>
-      )}
       <div className="debug-columns">
         <div className="debug-column scroll">
           {pause && <CallStack frames={pause.frames} chosen={frame} />}
@@ -27,7 +24,9 @@ export default function Debugger() {
           <div hidden={!pause}>{run && <Variables key={`${run.id} ${frame}`} epoch={epoch} />}</div>
           {!pause && <p className="debug-hint">They show here while the program is paused.</p>}
         </section>
-        <Console entries={run?.console ?? []} canEvaluate={Boolean(pause)} />
+        <Console entries={run?.console ?? []} canEvaluate={Boolean(pause)}>
+          {pause?.detail && <pre data-kind={pause.reason === 'error' ? 'error' : undefined}>{pause.detail}</pre>}
+        </Console>
       </div>
     </div>
   );
