@@ -48,16 +48,22 @@ export async function start(): Promise<void> {
   try {
     const [, known, last] = await Promise.all([
       upgradeStorage(),
-      loadAll<KnownFolder>(knownKey('')),
+      loadRecent(),
       load<string>(LAST_FOLDER),
     ]);
-    useFolder.setState({ recent: known.sort((a, b) => b.openedAt - a.openedAt) });
     const folder = known.find(({ id }) => id === (sessionStorage.getItem(TAB_FOLDER) ?? last));
     if (folder) await alone(() => enter(folder));
     else useFolder.setState({ stage: { kind: 'welcome' } });
   } catch (error) {
     breakDown(error);
   }
+}
+
+/** Other tabs add to them. */
+export async function loadRecent(): Promise<KnownFolder[]> {
+  const recent = (await loadAll<KnownFolder>(knownKey(''))).sort((a, b) => b.openedAt - a.openedAt);
+  useFolder.setState({ recent });
+  return recent;
 }
 
 function breakDown(error: unknown): void {

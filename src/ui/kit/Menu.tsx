@@ -6,9 +6,9 @@ import { Menu as AriaMenu, MenuItem, MenuTrigger, Popover } from 'react-aria-com
 export type MenuEntry = { id?: string; label: string; icon?: LucideIcon; run(): void };
 
 /** The child is the button. */
-export function Menu({ entries, children }: { entries: MenuEntry[]; children: ReactNode }) {
+export function Menu({ entries, onOpen, children }: { entries: MenuEntry[]; onOpen?(): void; children: ReactNode }) {
   return (
-    <MenuTrigger>
+    <MenuTrigger onOpenChange={(isOpen) => isOpen && onOpen?.()}>
       {children}
       <Popover className="popover">
         <AriaMenu>

@@ -3,7 +3,7 @@ import { ChevronDown, Command, Folder, FolderOpen, LogOut, Redo2, Settings, Undo
 import { nextToRedo, nextToUndo } from '../../core/review/history';
 import { useChats } from '../../store/chat/drawn';
 import { type KnownFolder, useFolder } from '../../store/folder/folder';
-import { closeFolder, pickFolder, reopen } from '../../store/folder/opening';
+import { closeFolder, loadRecent, pickFolder, reopen } from '../../store/folder/opening';
 import { showOverlay, showSettings } from '../../store/layout';
 import { report } from '../../store/notices';
 import { useHistory } from '../../store/review/history';
@@ -42,7 +42,7 @@ export function Header({ folder }: { folder: KnownFolder }) {
         <Logo size={22} />
         <span className="visually-hidden">Lathe</span>
       </h1>
-      <Menu entries={folders}>
+      <Menu entries={folders} onOpen={() => loadRecent().catch(report)}>
         <Button variant="quiet" className="folder-name">
           <span className="clip">{folder.handle.name}</span>
           <ChevronDown />

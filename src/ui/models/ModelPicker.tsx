@@ -1,5 +1,5 @@
 // The choice of model, and where that model runs.
-import { Cloud, Laptop, Network, Unplug } from 'lucide-react';
+import { Cloud, KeyRound, Laptop, Network, Unplug } from 'lucide-react';
 import { showSettings } from '../../store/layout';
 import { choose, lookAround, useModels, useServers } from '../../store/models/models';
 import { keyOf, useModelSettings } from '../../store/models/settings';
@@ -12,6 +12,12 @@ const PLACES = {
   internet: { icon: Cloud, label: 'On the internet' },
   none: { icon: Unplug, label: 'No model' },
 };
+
+/** What is wrong with the server of the person's choice. */
+function useDiagnosis() {
+  const serverId = useModelSettings(({ choice }) => choice?.serverId ?? '');
+  return useModels(({ findings }) => findings[serverId]?.diagnosis);
+}
 
 export function ModelSelect({ className, id }: { className: string; id?: string }) {
   const { findings, chosen } = useModels();
@@ -27,8 +33,10 @@ export function ModelSelect({ className, id }: { className: string; id?: string 
     const picked = groups.flatMap(({ choices }) => choices).find((one) => keyOf(one) === key);
     if (picked) choose(picked);
   };
+  const diagnosis = useDiagnosis();
+  const why = diagnosis?.trouble === 'key' ? 'key not accepted' : 'not available';
   const absent =
-    choice && !choice.automatic ? `${choice.model} (not available)` : groups.length ? 'Choose a model' : 'None found';
+    choice && !choice.automatic ? `${choice.model} (${why})` : groups.length ? 'Choose a model' : 'None found';
   return (
     <select
       id={id}
@@ -55,7 +63,8 @@ export function ModelSelect({ className, id }: { className: string; id?: string 
 
 export function ModelPicker() {
   const place = useModels(({ chosen }) => chosen?.place ?? 'none');
-  const { icon, label } = PLACES[place];
+  const diagnosis = useDiagnosis();
+  const { icon, label } = diagnosis?.trouble === 'key' ? { icon: KeyRound, label: `The server ${diagnosis.summary.toLowerCase()}` } : PLACES[place];
   return (
     <div className="model-picker">
       <ModelSelect className="input quiet" />

@@ -6,6 +6,7 @@ import { pullModel, useIsDownloading } from '../../store/models/downloads';
 import { lookAt, type Server, useModels } from '../../store/models/models';
 import { isUsual, removeServer, setKey } from '../../store/models/servers';
 import { Button, IconButton } from '../kit/Button';
+import { Confirm } from '../kit/Confirm';
 import { TextField } from '../kit/fields';
 import { Notice } from '../kit/status';
 import { DownloadState } from './DownloadState';
@@ -15,6 +16,7 @@ export function ServerRow({ server }: { server: Server }) {
   const finding = useModels(({ findings }) => findings[server.id]);
   const trouble = finding?.diagnosis?.trouble;
   const [editsKey, setEditsKey] = useState(false);
+  const [removing, setRemoving] = useState(false);
   const [test, setTest] = useState<'running' | Date>();
   const runTest = async () => {
     setTest('running');
@@ -33,7 +35,7 @@ export function ServerRow({ server }: { server: Server }) {
         onPress={() => setEditsKey(!editsKey)}
       />
       {!isUsual(server) && (
-        <IconButton icon={Trash2} label={`Remove ${server.name}`} onPress={() => removeServer(server.id)} />
+        <IconButton icon={Trash2} label={`Remove ${server.name}`} onPress={() => setRemoving(true)} />
       )}
     </>
   );
@@ -47,6 +49,11 @@ export function ServerRow({ server }: { server: Server }) {
       {(editsKey || trouble === 'key') && <KeyForm server={server} onSaved={() => setEditsKey(false)} />}
       {server.protocol === 'ollama' && finding && (!trouble || trouble === 'empty') && <PullForm server={server} />}
       <DownloadState serverId={server.id} />
+      {removing && (
+        <Confirm title={`Remove ${server.name}?`} verb="Remove" onConfirm={() => removeServer(server.id)} onClose={() => setRemoving(false)}>
+          Its address{server.key && ', its key'} and the settings of its models are erased from this browser.
+        </Confirm>
+      )}
     </ServerState>
   );
 }
@@ -54,13 +61,16 @@ export function ServerRow({ server }: { server: Server }) {
 function KeyForm({ server, onSaved }: { server: Server; onSaved(): void }) {
   const [typed, setTyped] = useState('');
   const [failure, setFailure] = useState('');
-  const save = (event: SyntheticEvent) => {
+  const [forgetting, setForgetting] = useState(false);
+  const save = () => void setKey(server.id, typed).then(onSaved, (error) => setFailure(messageOf(error)));
+  const submit = (event: SyntheticEvent) => {
     event.preventDefault();
     setFailure('');
-    setKey(server.id, typed).then(onSaved, (error) => setFailure(messageOf(error)));
+    if (typed.trim()) save();
+    else setForgetting(true);
   };
   return (
-    <form className="stack" onSubmit={save}>
+    <form className="stack" onSubmit={submit}>
       <div className="row">
         <TextField
           className="grow"
@@ -72,11 +82,16 @@ function KeyForm({ server, onSaved }: { server: Server; onSaved(): void }) {
           value={typed}
           onChange={setTyped}
         />
-        <Button type="submit" isDisabled={!typed && !server.key}>
-          {typed || !server.key ? 'Save key' : 'Forget key'}
+        <Button type="submit" isDisabled={!typed.trim() && !server.key}>
+          {typed.trim() || !server.key ? 'Save key' : 'Forget key'}
         </Button>
       </div>
       {failure && <Notice level="error">{failure}</Notice>}
+      {forgetting && (
+        <Confirm title={`Forget the key of ${server.name}?`} verb="Forget" onConfirm={save} onClose={() => setForgetting(false)}>
+          It is erased from this browser, and cannot be brought back.
+        </Confirm>
+      )}
     </form>
   );
 }

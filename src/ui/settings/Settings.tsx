@@ -1,4 +1,5 @@
 // The Settings dialog. Each feature brings its own section.
+import { useState } from 'react';
 import { Tab, TabList, TabPanel, Tabs } from 'react-aria-components';
 import { useFolder } from '../../store/folder/folder';
 import { showSettings, useView } from '../../store/layout';
@@ -14,6 +15,9 @@ export default function Settings() {
   const section = useView(({ settings }) => settings ?? undefined);
   const hasFolder = useFolder(({ stage }) => stage.kind === 'open');
   const panels = panelsAt('settings').filter(({ id }) => hasFolder || WITHOUT_A_FOLDER.includes(id));
+  // A section stays once it was shown, and with it a form that is half filled.
+  const [visited, setVisited] = useState<string[]>([]);
+  if (section && !visited.includes(section)) setVisited([...visited, section]);
   return (
     <Dialog title="Settings" size="large" bare onClose={() => showSettings(null)}>
       <Tabs
@@ -31,7 +35,7 @@ export default function Settings() {
           ))}
         </TabList>
         {panels.map((panel) => (
-          <TabPanel key={panel.id} id={panel.id} className="settings-section">
+          <TabPanel key={panel.id} id={panel.id} className="settings-section" shouldForceMount={visited.includes(panel.id)}>
             <Boundary name={panel.title}>
               <panel.component />
             </Boundary>
