@@ -64,8 +64,8 @@ export function createQueue(storage: Records, holder: Holder<QueueState>) {
     },
 
     /** Resolves as `ended` does. The review is stored before it is shown, and never pushes aside one that is. */
-    async add(content: Omit<Review, 'id' | 'at'>, startsAside = false): Promise<boolean> {
-      const review = { ...content, id: crypto.randomUUID(), at: Date.now() };
+    async add(content: Omit<Review, 'id' | 'at'> & { id?: string }, startsAside = false): Promise<boolean> {
+      const review = { ...content, id: content.id ?? crypto.randomUUID(), at: Date.now() };
       storage.save(reviewKey(review.id), review);
       await storage.settled();
       const ending = ended(review);

@@ -1,6 +1,6 @@
 // All of one folder's work: its chats, the approval queue that they share, and the history of what was written.
 import { hashesIn } from '../core/change';
-import type { Proposal } from '../core/proposal';
+import type { Proposed } from '../core/proposal';
 import type { Records } from '../core/records';
 import type { Receipt } from '../core/review/outcome';
 import type { Review } from '../core/review/review';
@@ -43,7 +43,7 @@ export function createSession({ storage, executor, surroundings, holders }: Sess
     },
 
     /** Queues a review that is not a Draft's. Resolves to whether anything was written, once the person has decided. */
-    propose: (description: string, proposal: Proposal & Pick<Review, 'branch'>, chatId?: string) =>
+    propose: (description: string, proposal: Proposed & Pick<Review, 'branch'>, chatId?: string) =>
       queue.add({ ...proposal, origin: 'own', chatId: chats.find(chatId) && chatId, descriptions: [description] }),
 
     /** Of the contents that a Draft, a review or an undo may still need. */

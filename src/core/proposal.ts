@@ -22,6 +22,9 @@ export type Intent = {
 /** Changes inside `.git` let later calls see an intent's effect. They are neither shown nor written. */
 export type Proposal = { changes: ChangeSet; intents: readonly Intent[] };
 
+/** With `id`, its review gets that one, so that whatever waits for the review can point to it. */
+export type Proposed = Proposal & { id?: string };
+
 /** A Draft with what others have saved merged in. `changes` is absent if that changes nothing. */
 export type Rebased = { changes?: ChangeSet; conflicts: Path[] };
 

@@ -3,7 +3,7 @@
 import type { ChangeSet } from '../core/change';
 import type { Reader } from '../core/files';
 import type { Path } from '../core/path';
-import type { Finding, Intent, Proposal } from '../core/proposal';
+import type { Finding, Intent, Proposal, Proposed } from '../core/proposal';
 import type { Draft } from '../workspace/draft';
 import type { Work, Workspace } from '../workspace/workspace';
 import type { Registry } from './registry';
@@ -16,7 +16,7 @@ export interface Executor {
    * Queues a review of its own, for a background job or an action of the person.
    * `draft` is the Draft of the chat that started it. Resolves to whether anything was written, once the person has decided.
    */
-  propose(description: string, proposal: Proposal, draft?: Draft): Promise<boolean>;
+  propose(description: string, proposal: Proposed, draft?: Draft): Promise<boolean>;
   /** Writes without a review what the person has just seen and done themselves, such as a save. It can be undone. */
   writeForPerson(description: string, proposal: Proposal): Promise<void>;
 }

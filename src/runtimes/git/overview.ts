@@ -35,6 +35,8 @@ export type Overview = {
   /** The branch, or the short name of a detached commit. */
   place: string;
   branches: string[];
+  /** As in `origin/topic`. Only those with no branch of the same name here. */
+  remoteBranches: string[];
   hasRemote: boolean;
   tracking: Tracking | null;
   staged: ChangedFile[];
@@ -65,10 +67,14 @@ export async function overviewOf(work: Work, commitCount: number): Promise<Overv
     ...signingWarnings(repo),
   ];
   const merge = await readMergeState(repo);
+  const branches = [...(await listRefs(repo, BRANCHES)).keys()].map(shortRef);
+  const remoteBranches = [...(await listRefs(repo, 'refs/remotes/')).keys()].map(shortRef);
+  const known = new Set(['HEAD', ...branches]);
   const row = (delta: Delta) => ({ path: delta.path, renamedFrom: delta.renamedFrom, state: letterOf(delta) });
   return {
     place: head.ref ? shortRef(head.ref) : short(head.oid ?? ''),
-    branches: [...(await listRefs(repo, BRANCHES)).keys()].map(shortRef),
+    branches,
+    remoteBranches: remoteBranches.filter((name) => !known.has(name.slice(name.indexOf('/') + 1))),
     hasRemote: repo.config.subsections('remote').length > 0,
     tracking: status.tracking ?? implied,
     staged: staged.map(row),

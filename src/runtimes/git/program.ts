@@ -4,9 +4,9 @@ import { Failure, toFailure } from '../../core/failure';
 import { ancestorsOf, childOf, isInGit, MOUNT, type Path, parsePath } from '../../core/path';
 import type { Invocation, Program } from '../program';
 import { UsageFailure } from './commands/command';
-import { COMMANDS, runGit } from './run';
+import { runGit, WHAT_WORKS } from './run';
 
-const HELP = `This is Lathe's own git. It has: ${[...COMMANDS.keys()].join(', ')}.\n`;
+const HELP = `This is Lathe's own git. It has: ${WHAT_WORKS}.\n`;
 
 /** What `git -c` may set. There is no pager and no colour here, so those settings change nothing. */
 const SETTABLE = /^(user\.(name|email)|core\.(quotepath|pager)|commit\.gpgsign|color\.\w+|pager\.\w+|advice\.\w+)$/;

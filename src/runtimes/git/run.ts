@@ -64,6 +64,11 @@ export const COMMANDS: ReadonlyMap<string, Command> = new Map(
   }),
 );
 
+/** Those of which only the part that reads is here. */
+const ONLY_READING = ['stash', 'tag', 'remote', 'config'];
+
+export const WHAT_WORKS = `${[...COMMANDS.keys()].filter((name) => !ONLY_READING.includes(name)).join(', ')}; and only for listing, ${ONLY_READING.join(', ')}`;
+
 /** For commands that are not here, what does their job. */
 const INSTEAD = new Map([
   ['grep', 'use rg'],
@@ -83,9 +88,8 @@ export type Setting = Omit<Context, 'repo' | 'moveAfterwards'> & {
 export async function runGit(work: Work, [name = '', ...argv]: readonly string[], setting: Setting): Promise<number> {
   const command = COMMANDS.get(name);
   if (!command) {
-    const known = [...COMMANDS.keys()].join(', ');
     const wayOut = INSTEAD.get(name) ?? 'run it on your computer';
-    throw new UsageFailure(`git ${name} is not supported in Lathe: ${wayOut}. What works here: ${known}.`);
+    throw new UsageFailure(`git ${name} is not supported in Lathe: ${wayOut}. What works here: ${WHAT_WORKS}.`);
   }
   const args = parseArguments(name, command.options, argv);
   const changes = typeof command.changes === 'function' ? command.changes(args) : command.changes;

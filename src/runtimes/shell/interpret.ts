@@ -6,6 +6,7 @@ import { errnoError } from '../sandbox/errno';
 import type { FileService } from '../sandbox/file-service';
 import { forwarding, unwrap } from '../sandbox/protocol';
 import { COMMANDS } from './commands/all';
+import { historyOf } from './commands/history';
 import { dispatching, type Running } from './dispatch';
 import { resolvePath, shellFiles } from './filesystem';
 import { handingOver } from './handover';
@@ -50,7 +51,7 @@ export async function interpret({ command, state, stdin, programs, installed }: 
     env: state.env,
     defenseInDepth: false,
     executionLimits: LIMITS,
-    customCommands: [...COMMANDS, ...programs.map((name) => programCommand(name, host, routes.current))],
+    customCommands: [...COMMANDS, historyOf(state), ...programs.map((name) => programCommand(name, host, routes.current))],
     fs: shellFiles({
       files: filesOf(host, dispatch.running),
       commands: names,
@@ -105,6 +106,8 @@ const programCommand = (name: string, host: Host, currentRoute: () => Route) =>
     return { stdout: toText(stdout), stderr: toText(stderr), exitCode };
   });
 
+const GIT_OBJECT = /\/\.git\/(.+\/)?objects\//;
+
 /** A search through a folder passes over secret files, where opening one by name asks the person. */
 const filesOf = (host: Host, running: () => Running): FileService =>
   forwarding(async (name, args) => {
@@ -112,6 +115,8 @@ const filesOf = (host: Host, running: () => Running): FileService =>
     const [path] = args as [string];
     if (name === 'read' && /^([ef]?grep|rg)$/.test(command) && (await host.isHidden(path))) {
       const isNamed = given.some((arg) => resolvePath(cwd, arg) === path);
+      // Git's objects are compressed, so there is no text in them to miss.
+      if (!isNamed && GIT_OBJECT.test(path)) return new Uint8Array();
       if (!isNamed) throw errnoError('EACCES', `${command} skipped ${path}, which is a secret file.`);
     }
     return unwrap(await host.file(name as keyof FileService, args));

@@ -12,6 +12,8 @@ export type ShellState = {
   env: Record<string, string>;
   /** The interpreter's own record: other variables, arrays, functions, aliases. */
   memory?: Record<string, unknown>;
+  /** What the person has typed, oldest first. It is given anew with each line. */
+  history?: string[];
 };
 
 /** `programs` are launched by the executor. `installed` are the machine's, which are reached through `find`. */

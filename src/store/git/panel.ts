@@ -9,6 +9,8 @@ import { sets } from '../executor';
 import { keptForFolder } from '../kept';
 import { notify, report } from '../notices';
 import { showChanges } from '../review/viewer';
+import { onSetAside, rejectReview, useIsOffScreen } from '../review/waiting';
+import { useFolderGitSettings, useGitSettings } from './settings';
 
 export type { ChangedFile, LoggedCommit, Overview };
 
@@ -16,9 +18,9 @@ type State = {
   overview: Overview | null;
   /** Why there is no overview. */
   unavailable: FailureData | null;
-  /** What is under way. `slow` work shows its progress, and can be cancelled. */
-  busy: { text: string; slow: boolean } | null;
-  /** Why the last action failed. */
+  /** What is under way. `slow` work shows its progress, and can be cancelled. A review that it opens has `reviewId`. */
+  busy: { text: string; slow: boolean; reviewId: string } | null;
+  /** Why the last action failed. It goes when the repository or the settings change, or the panel closes. */
   error: string | null;
 };
 
@@ -48,7 +50,9 @@ export function refresh(): Promise<void> {
   refreshing = refreshing.then(async () => {
     isQueued = false;
     try {
-      useGit.setState({ overview: await api.overview(commitCount), unavailable: null });
+      const overview = await api.overview(commitCount);
+      if (JSON.stringify(overview) !== JSON.stringify(useGit.getState().overview)) dismissError();
+      useGit.setState({ overview, unavailable: null });
     } catch (error) {
       useGit.setState({ overview: null, unavailable: toFailure(error) });
     }
@@ -64,6 +68,7 @@ export function keepFresh(): () => void {
   refresh();
   return () => {
     isShown = false;
+    dismissError();
   };
 }
 
@@ -74,26 +79,41 @@ export function showMoreCommits(): void {
 
 const inTurn = serially();
 
+/** Clicks that wait their turn are dropped when this rises: on Cancel, and when a review is set aside. */
+let cancellations = 0;
+
+onSetAside((id) => {
+  if (id === useGit.getState().busy?.reviewId) cancellations++;
+});
+
+/** The action under way waits for a review that was set aside, so the panel takes no other. */
+export const useIsWaiting = (): boolean => useIsOffScreen(useGit(({ busy }) => busy?.reviewId));
+
 /** Actions take turns, so that quick clicks all count. Resolves to null if it failed. */
-function act<T>(text: string, slow: boolean, work: () => Promise<T>): Promise<T | null> {
+function act<T>(text: string, slow: boolean, work: (reviewId: string) => Promise<T>): Promise<T | null> {
+  const cancellationsBefore = cancellations;
   return inTurn(async () => {
-    useGit.setState({ busy: { text, slow }, error: null });
+    if (cancellations !== cancellationsBefore) return null;
+    const reviewId = crypto.randomUUID();
+    let error: string | null = null;
+    useGit.setState({ busy: { text, slow, reviewId }, error });
     try {
-      return await work();
-    } catch (error) {
-      const { type, message } = toFailure(error);
-      if (type !== 'cancelled' && type !== 'user_rejected') useGit.setState({ error: message });
+      return await work(reviewId);
+    } catch (thrown) {
+      const { type, message } = toFailure(thrown);
+      if (type !== 'cancelled' && type !== 'user_rejected') error = message;
       return null;
     } finally {
       await refresh();
-      useGit.setState({ busy: null });
+      useGit.setState({ busy: null, error });
     }
   });
 }
 
 const showProgress = (text: string) => useGit.setState(({ busy }) => ({ busy: busy && { ...busy, text } }));
 
-const git = (text: string, argv: string[], slow = false) => act(text, slow, () => api.run(argv, proxy(showProgress)));
+const git = (text: string, argv: string[], slow = false) =>
+  act(text, slow, (reviewId) => api.run(argv, reviewId, proxy(showProgress)));
 
 const pathsOf = (file?: ChangedFile) =>
   file ? [file.path, file.renamedFrom].flatMap((path) => (path ? [`:(top,literal)${path}`] : [])) : ['.'];
@@ -103,9 +123,16 @@ export const stage = (file?: ChangedFile) => git('Staging…', ['add', '--', ...
 
 export const unstage = (file?: ChangedFile) => git('Unstaging…', ['reset', '--', ...pathsOf(file)]);
 
-export const discard = (file: ChangedFile) => git('Discarding…', ['restore', '--', ...pathsOf(file)]);
+export const discard = (file: ChangedFile) =>
+  file.state === 'untracked'
+    ? act('Discarding…', false, (reviewId) => api.discardUntracked(file.path, reviewId))
+    : git('Discarding…', ['restore', '--', ...pathsOf(file)]);
 
 export const switchTo = (branch: string) => git(`Switching to ${branch}…`, ['switch', '--', branch], true);
+
+/** Makes a branch of the same name from one such as `origin/topic`. */
+export const switchToRemote = (name: string) =>
+  git(`Switching to ${name}…`, ['switch', '--track', `refs/remotes/${name}`], true);
 
 export const startBranch = (name: string) => git('Creating the branch…', ['switch', `--create=${name.trim()}`]);
 
@@ -140,11 +167,16 @@ export const draftMessage = () =>
   });
 
 export function cancel(): void {
+  cancellations++;
   drafting?.abort();
+  rejectReview(useGit.getState().busy?.reviewId ?? '');
   api.cancel().catch(report);
 }
 
 export const dismissError = (): void => useGit.setState({ error: null });
+
+useGitSettings.subscribe(dismissError);
+useFolderGitSettings.subscribe(dismissError);
 
 export const showFile = (file: ChangedFile, staged: boolean) =>
   api

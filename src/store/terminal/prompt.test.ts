@@ -24,7 +24,12 @@ test.each([
   ['cat s', ['src/'], 'cat src/', false],
   ['cat ', ['a1', 'a2'], 'cat a', false],
   ['cat my\\ n', ['my notes $(x).txt'], 'cat my\\ notes\\ \\$\\(x\\).txt ', false],
+  ['cat "my n', ['my notes $x.txt'], 'cat "my notes \\$x.txt" ', false],
+  ["cat 'my d", ['my docs/'], "cat 'my docs/", false],
+  ["echo 'a | b' 'it", ["it's"], "echo 'a | b' 'it'\\''s' ", false],
+  ['cat "my docs"/a', ['my docs/a b'], 'cat my\\ docs/a\\ b ', false],
 ])('%j completes with %j to %j', (before, candidates, expected, isCommand) => {
   expect(completed({ before, after: '' }, candidates).before).toBe(expected);
+  expect(candidates[0].startsWith(wordAt({ before, after: '' }).word)).toBe(true);
   expect(wordAt({ before, after: '' }).isCommand).toBe(isCommand);
 });

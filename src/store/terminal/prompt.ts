@@ -3,6 +3,8 @@
 export type Prompt = {
   before: string;
   after: string;
+  /** The lines before this one, each with its ending, of a command that is not whole yet. */
+  earlier?: string;
   /** While going through the history: how far back, and what had been typed. */
   recall?: { back: number; typed: string };
 };
@@ -70,23 +72,39 @@ export function edit(prompt: Prompt, input: string, history: readonly string[]):
   return { ...prompt, before: prompt.before + input.replace(/\r\n?/g, '\n').replace(/[^\P{Cc}\n\t]/gu, '') };
 }
 
-/** The word that ends at the cursor, without its escapes, and whether a command's name belongs there. */
-export function wordAt({ before }: Prompt): { typed: string; word: string; isCommand: boolean } {
-  const typed =
-    before
-      .match(/(?:\\.|[^\s|&;<>()=\\])*/gs)
-      ?.findLast((one, at, all) => at === all.length - 2 && before.endsWith(one)) ?? '';
+const TOKEN = /(?<word>(?:\\.?|'[^']*'?|"(?:\\.?|[^"\\])*"?|[^\s|&;<>()=\\'"])+)|./gs;
+const PART = /\\(?<escaped>.?)|'(?<single>[^']*)(?<closed>'?)|"(?<double>(?:\\.?|[^"\\])*)(?<ended>"?)/gs;
+
+/** `word` is `typed` without its escapes and quotes. `quote` is the one that is still open at its end. */
+type Word = { typed: string; word: string; quote?: string; isCommand: boolean };
+
+/** The word that ends at the cursor, and whether a command's name belongs there. */
+export function wordAt({ before }: Prompt): Word {
+  const typed = [...before.matchAll(TOKEN)].at(-1)?.groups?.word ?? '';
   const isCommand = /(^|[|&;(\n])$/.test(without(before, typed).replace(/ +$/, ''));
-  return { typed, word: typed.replace(/\\(.)/gs, '$1'), isCommand };
+  const word = typed.replace(
+    PART,
+    (_, escaped, single, _closed, double) => escaped ?? single ?? double.replace(/\\(["$`\\])/g, '$1'),
+  );
+  const { closed, ended } = [...typed.matchAll(PART)].at(-1)?.groups ?? {};
+  return { typed, word, isCommand, quote: closed === '' ? "'" : ended === '' ? '"' : undefined };
 }
 
-/** Goes on as far as all of `candidates` agree. */
+function spelled(word: string, quote?: string): string {
+  if (quote === "'") return `'${word.replaceAll("'", "'\\''")}`;
+  if (quote === '"') return `"${word.replace(/["$`\\]/g, '\\$&')}`;
+  return word.replace(/[\s"'`$\\|&;<>()[\]{}*?!#~=]/g, (one) => (one === '\n' ? "$'\\n'" : `\\${one}`));
+}
+
+/** Goes on as far as all of `candidates` agree. An open quote is closed when the word is whole. */
 export function completed(prompt: Prompt, candidates: readonly string[]): Prompt {
   const [first] = candidates;
   if (first === undefined) return prompt;
   let shared = first;
   for (const other of candidates) while (!other.startsWith(shared)) shared = without(shared, lastCharacter(shared));
-  const end = candidates.length === 1 && !first.endsWith('/') ? ' ' : '';
-  const escaped = shared.replace(/[\s"'`$\\|&;<>()[\]{}*?!#~=]/g, (one) => (one === '\n' ? "$'\\n'" : `\\${one}`));
-  return { ...prompt, before: without(prompt.before, wordAt(prompt).typed) + escaped + end };
+  const { typed, quote = '' } = wordAt(prompt);
+  const isWhole = candidates.length === 1 && !first.endsWith('/');
+  const isClosed = quote && prompt.after.startsWith(quote);
+  const end = isWhole && !isClosed ? `${quote} ` : '';
+  return { ...prompt, before: without(prompt.before, typed) + spelled(shared, quote) + end };
 }

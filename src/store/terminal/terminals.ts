@@ -7,6 +7,7 @@ import type { News } from '../../tools/terminal/terminals';
 import { sets } from '../executor';
 import { keptForFolder } from '../kept';
 import { report } from '../notices';
+import { onSetAside, rejectReview } from '../review/waiting';
 import { completed, EMPTY, edit, type Prompt, wordAt } from './prompt';
 
 export type { Summary };
@@ -33,9 +34,16 @@ const api = sets.terminal;
 const screens = new Map<string, Screen>();
 /** For each of the person's terminals that is waiting for a command. */
 const prompts = new Map<string, Prompt>();
-/** Keys that were pressed while a command ran. */
+/** Keys that were pressed while a command ran. Its review may be set aside for long, and then none are kept. */
 const typedAhead = new Map<string, string[]>();
 let connected: Promise<void> | undefined;
+
+const summaryOf = (id: string) => useTerminals.getState().terminals.find((terminal) => terminal.id === id);
+
+onSetAside((id) => {
+  const waiting = useTerminals.getState().terminals.find(({ reviewId }) => reviewId === id);
+  if (waiting) typedAhead.delete(waiting.id);
+});
 
 /** Called when the panel opens. With no terminal to show, it opens one for the person. */
 export function connect(openScreen: (terminal: Summary) => Screen): void {
@@ -69,11 +77,17 @@ export async function openTerminal(): Promise<void> {
 
 export const closeTerminal = (id: string): void => void api.close(id).catch(report);
 
-export const stopCommand = (id: string): void => void api.stop(id).catch(report);
+/** For a command that has ended and waits for its review, this rejects its changes. */
+export function stopCommand(id: string): void {
+  const reviewId = summaryOf(id)?.reviewId;
+  if (typedAhead.has(id)) typedAhead.set(id, []);
+  if (reviewId) rejectReview(reviewId);
+  else api.stop(id).catch(report);
+}
 
 export const selectText = (text: string): void => void api.select(text).catch(report);
 
-export const isTyping = (id: string): boolean => Boolean(prompts.get(id)?.before);
+export const isTyping = (id: string): boolean => Boolean(prompts.get(id)?.before || prompts.get(id)?.earlier);
 
 /** `input` is one key or a paste. */
 export function type(id: string, input: string): void {
@@ -81,11 +95,9 @@ export function type(id: string, input: string): void {
   const screen = screens.get(id);
   if (!prompt) {
     if (input === '\x03') stopCommand(id);
-    typedAhead.get(id)?.push(input);
-    if (input === '\x03') typedAhead.get(id)?.splice(0);
-  } else if (input === '\r' && prompt.before.endsWith('\\')) show(id, edit(prompt, '\n', []));
-  else if (input === '\r') run(id, leave(id, prompt)).catch(report);
-  else if (input === '\t') complete(id, prompt).catch(report);
+    else typedAhead.get(id)?.push(input);
+  } else if (input === '\r') enter(id, leave(id, prompt)).catch(report);
+  else if (input === '\t' && (prompt.before.trim() || !prompt.earlier)) complete(id, prompt).catch(report);
   else if (input === '\x03') {
     leave(id, prompt, '^C');
     show(id, EMPTY);
@@ -100,32 +112,43 @@ const inert = (text: string) => text.replace(/[^\P{Cc}\n\t]/gu, '?');
 
 function show(id: string, prompt: Prompt): void {
   prompts.set(id, prompt);
-  const cwd = useTerminals.getState().terminals.find((terminal) => terminal.id === id)?.cwd ?? MOUNT;
-  screens.get(id)?.drawPrompt(`\x1b[36m${inert(cwd)}\x1b[0m $ ${inert(prompt.before)}`, inert(prompt.after));
+  const sign = prompt.earlier ? '>' : `\x1b[36m${inert(summaryOf(id)?.cwd ?? MOUNT)}\x1b[0m $`;
+  screens.get(id)?.drawPrompt(`${sign} ${inert(prompt.before)}`, inert(prompt.after));
 }
 
-/** Moves on to the next line, and returns what was typed. */
-function leave(id: string, { before, after }: Prompt, mark = ''): string {
-  show(id, { before: before + after, after: '' });
+/** Moves on to the next line, and returns all that was typed. */
+function leave(id: string, { earlier = '', before, after }: Prompt, mark = ''): string {
+  show(id, { earlier, before: before + after, after: '' });
   screens.get(id)?.write(`${mark}\n`);
-  return before + after;
+  return earlier + before + after;
 }
 
-async function run(id: string, line: string): Promise<void> {
-  if (!line.trim()) return show(id, EMPTY);
-  useHistory.setState(({ lines }) => ({
-    lines: [...lines.filter((old) => old !== line), line].slice(-MOST_REMEMBERED),
-  }));
-  if (line.trim() === 'exit') return closeTerminal(id);
+async function enter(id: string, text: string): Promise<void> {
+  if (!text.trim()) return show(id, EMPTY);
   prompts.delete(id);
-  const waiting: string[] = [];
-  typedAhead.set(id, waiting);
+  const keys: string[] = [];
+  typedAhead.set(id, keys);
+  let next = EMPTY;
   try {
-    await api.run(id, line);
+    const isUnfinished = await api.isUnfinished(text);
+    // Stopping starts a new list of keys.
+    if (typedAhead.get(id) !== keys) screens.get(id)?.write('^C\n');
+    else if (isUnfinished) next = { ...EMPTY, earlier: `${text}\n` };
+    else await run(id, text);
   } finally {
-    if (screens.has(id)) show(id, EMPTY);
+    const waiting = typedAhead.get(id) ?? [];
+    typedAhead.delete(id);
+    if (screens.has(id)) show(id, next);
     for (const input of waiting) type(id, input);
   }
+}
+
+async function run(id: string, text: string): Promise<void> {
+  const older = useHistory.getState().lines.filter((old) => old !== text);
+  const lines = /^\s*history\s+-c\s*$/.test(text) ? [] : [...older, text].slice(-MOST_REMEMBERED);
+  useHistory.setState({ lines });
+  if (text.trim() === 'exit') closeTerminal(id);
+  else await api.run(id, text, lines);
 }
 
 async function complete(id: string, prompt: Prompt): Promise<void> {

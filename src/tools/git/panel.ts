@@ -1,9 +1,10 @@
 // What the Git panel and its settings may ask of the executor. It all works on the disk, not on the agent's draft.
 import type { ChangeSet } from '../../core/change';
 import { Failure } from '../../core/failure';
-import { isInGit, parsePath } from '../../core/path';
+import { isInGit, type Path, parsePath } from '../../core/path';
 import { type GitSettings, hostOf } from '../../runtimes/git/host';
 import type { ChangedFile, Overview } from '../../runtimes/git/overview';
+import { removeTree } from '../../workspace/tree';
 import { beginWork } from '../../workspace/workspace';
 import type { Executor } from '../set';
 
@@ -55,20 +56,28 @@ export function startPanel(executor: Executor) {
     changesOfCommit: async (oid: string): Promise<ChangeSet> => (await views()).changesOfCommit(begin(), oid),
 
     /** Runs a git command. What it does to working files is reviewed; the rest is written at once. Null if rejected. */
-    async run(argv: string[], progress: (line: string) => void): Promise<string | null> {
+    async run(argv: string[], reviewId: string, progress: (line: string) => void): Promise<string | null> {
       running = new AbortController();
       const work = begin();
       const said = await (await engine()).gitOutput(work, argv, { signal: running.signal, progress });
       const proposal = await work.finish();
+      running.signal.throwIfAborted();
       const description = proposal.intents.at(-1)?.label ?? DISCARDING;
       if (proposal.changes.some(({ path }) => !isInGit(path)))
-        return (await executor.propose(description, proposal)) ? said : null;
+        return (await executor.propose(description, { ...proposal, id: reviewId })) ? said : null;
       // Clicks that stage and unstage would bury the approvals in the history.
       const intents = proposal.intents.map((one) =>
         one.quiet ? { ...one, data: { ...Object(one.data), final: true } } : one,
       );
       if (intents.length) await executor.writeForPerson(description, { changes: [], intents });
       return said;
+    },
+
+    /** Resolves once the person has decided on the deletion. */
+    async discardUntracked(path: Path, reviewId: string): Promise<boolean> {
+      const work = begin();
+      await removeTree(work.files, path);
+      return executor.propose(DISCARDING, { ...(await work.finish()), id: reviewId });
     },
 
     cancel: (): void => running?.abort(new Failure('cancelled', 'Cancelled.')),

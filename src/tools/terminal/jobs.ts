@@ -83,9 +83,10 @@ export async function runForPerson(executor: Executor, terminal: Terminal, comma
 async function review(executor: Executor, terminal: Terminal, work: Work, exit: string): Promise<boolean | undefined> {
   const proposal = await work.finish();
   if (!proposal.changes.length && !proposal.intents.length) return undefined;
-  terminal.report(`${exit}; its changes are in review`);
+  const id = crypto.randomUUID();
+  terminal.report(`${exit}; its changes are in review`, id);
   const whose = terminal.kind === 'person' ? 'Your command' : 'Background command';
-  const written = await executor.propose(`${whose}: ${terminal.command}`, proposal, work.draft);
+  const written = await executor.propose(`${whose}: ${terminal.command}`, { ...proposal, id }, work.draft);
   terminal.report(`${exit}; its changes were ${written ? 'applied' : 'not applied'}`);
   return written;
 }

@@ -23,9 +23,12 @@ function panelApi(executor: Executor) {
     },
     close: (id: string) => terminals.close(id),
     stop: (id: string) => terminals.get(id).stop('Stopped by the user.'),
+    isUnfinished: async (text: string) => (await import('../../runtimes/shell/engine')).isUnfinishedApart(text),
     /** Resolves after the last news of the command. */
-    async run(id: string, command: string): Promise<void> {
-      await runForPerson(executor, terminals.get(id), command);
+    async run(id: string, command: string, history: string[]): Promise<void> {
+      const terminal = terminals.get(id);
+      terminal.shell = { ...terminal.shell, history };
+      await runForPerson(executor, terminal, command);
       await terminals.flush();
     },
     async complete(id: string, word: string, isCommand: boolean): Promise<string[]> {

@@ -17,7 +17,7 @@ const MOST_LOGGED = 500_000;
 
 export type Kind = 'agent' | 'background' | 'person';
 
-export type Summary = { id: string; kind: Kind; command: string; cwd: string; busy: boolean; status: string };
+export type Summary = { id: string; kind: Kind; command: string; cwd: string; busy: boolean; status: string; reviewId?: string };
 
 export type RunOptions = Pick<Streams, 'onProgram'> & {
   /** No limit without it. */
@@ -34,6 +34,8 @@ export class Terminal {
   /** How the last command ended, and what became of its changes. */
   status = 'idle';
   log = '';
+  /** Of the review that the last command's changes are in. */
+  reviewId?: string;
   #stop?: AbortController;
 
   /** `onChange` gets what was printed, or nothing if the summary has changed. */
@@ -51,8 +53,8 @@ export class Terminal {
   }
 
   get summary(): Summary {
-    const { id, kind, command, shell, busy, status } = this;
-    return { id, kind, command, cwd: shell.cwd, busy, status };
+    const { id, kind, command, shell, busy, status, reviewId } = this;
+    return { id, kind, command, cwd: shell.cwd, busy, status, reviewId };
   }
 
   print(text: string): void {
@@ -66,7 +68,8 @@ export class Terminal {
     this.print(`${this.log && !this.log.endsWith('\n') ? '\n' : ''}${text}\n`);
   }
 
-  report(status: string): void {
+  report(status: string, reviewId?: string): void {
+    this.reviewId = reviewId;
     this.status = status;
     this.onChange();
   }

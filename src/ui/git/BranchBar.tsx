@@ -1,28 +1,35 @@
 // The current branch, the way to another, and the remote.
-import { ArrowDownToLine, ArrowUpFromLine, Check, ChevronDown, GitBranch, Plus, RefreshCw, X } from 'lucide-react';
+import { ArrowDownToLine, ArrowUpFromLine, Check, ChevronDown, Cloud, GitBranch, Plus, RefreshCw, X } from 'lucide-react';
 import { type FormEvent, useState } from 'react';
-import { type Overview, startBranch, switchTo, sync, useGit } from '../../store/git/panel';
+import { dismissError, type Overview, startBranch, switchTo, switchToRemote, sync, useGit, useIsWaiting } from '../../store/git/panel';
 import { Button, IconButton } from '../kit/Button';
 import { TextField } from '../kit/fields';
 import { Menu } from '../kit/Menu';
 
-export function BranchBar({ overview: { place, branches, hasRemote, tracking } }: { overview: Overview }) {
-  const isBusy = useGit(({ busy }) => Boolean(busy?.slow));
-  const [newName, setNewName] = useState<string | null>(null);
+export function BranchBar({ overview }: { overview: Overview }) {
+  const { place, branches, remoteBranches, hasRemote, tracking } = overview;
+  const isWaiting = useIsWaiting();
+  const isBusy = useGit(({ busy }) => Boolean(busy?.slow)) || isWaiting;
+  const [newName, setName] = useState<string | null>(null);
+  const setNewName = (name: string | null) => {
+    dismissError();
+    setName(name);
+  };
   const entries = [
     { id: ' new', label: 'New branch…', icon: Plus, run: () => setNewName('') },
     ...branches.map((label) => ({ label, icon: label === place ? Check : GitBranch, run: () => switchTo(label) })),
+    ...remoteBranches.map((label) => ({ id: ` ${label}`, label, icon: Cloud, run: () => switchToRemote(label) })),
   ];
   const create = async (event: FormEvent) => {
     event.preventDefault();
-    if (newName?.trim() && (await startBranch(newName)) !== null) setNewName(null);
+    if (!isWaiting && newName?.trim() && (await startBranch(newName)) !== null) setNewName(null);
   };
   const distance = [tracking?.ahead && `${tracking.ahead} to push`, tracking?.behind && `${tracking.behind} to pull`];
   return (
     <>
       <div className="toolbar git-bar">
         <Menu entries={entries}>
-          <Button variant="quiet" icon={GitBranch} className="git-branch" aria-label={`Branch ${place}`}>
+          <Button variant="quiet" icon={GitBranch} className="git-branch" aria-label={`Branch ${place}`} isDisabled={isWaiting}>
             <span className="clip">{place}</span>
             <ChevronDown />
           </Button>

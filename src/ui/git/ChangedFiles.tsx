@@ -3,7 +3,7 @@ import { Minus, Plus, Undo2 } from 'lucide-react';
 import { useState } from 'react';
 import { formatCount } from '../../core/format';
 import { nameOf, type Path, parentOf } from '../../core/path';
-import { type ChangedFile, discard, showFile, stage, unstage } from '../../store/git/panel';
+import { type ChangedFile, discard, showFile, stage, unstage, useIsWaiting } from '../../store/git/panel';
 import { openFile } from '../../store/layout';
 import { Button, IconButton } from '../kit/Button';
 
@@ -21,6 +21,7 @@ const STATES: Record<ChangedFile['state'], [letter: string, word: string, tone: 
 
 export function ChangedFiles({ files, staged }: { files: ChangedFile[]; staged: boolean }) {
   const [shown, setShown] = useState(AT_A_TIME);
+  const isWaiting = useIsWaiting();
   if (!files.length) return null;
   const title = staged ? 'Staged' : 'Changes';
   return (
@@ -32,12 +33,13 @@ export function ChangedFiles({ files, staged }: { files: ChangedFile[]; staged: 
         <IconButton
           icon={staged ? Minus : Plus}
           label={staged ? 'Unstage all' : 'Stage all'}
+          isDisabled={isWaiting}
           onPress={() => (staged ? unstage() : stage())}
         />
       </div>
       <ul className="plain-list" aria-label={title}>
         {files.slice(0, shown).map((file) => (
-          <Row key={file.path} file={file} staged={staged} />
+          <Row key={file.path} file={file} staged={staged} isWaiting={isWaiting} />
         ))}
       </ul>
       {files.length > shown && (
@@ -49,7 +51,7 @@ export function ChangedFiles({ files, staged }: { files: ChangedFile[]; staged: 
   );
 }
 
-function Row({ file, staged }: { file: ChangedFile; staged: boolean }) {
+function Row({ file, staged, isWaiting }: { file: ChangedFile; staged: boolean; isWaiting: boolean }) {
   const { state, renamedFrom } = file;
   const isRepository = file.path.endsWith('/');
   const path = file.path.replace(/\/$/, '') as Path;
@@ -70,11 +72,12 @@ function Row({ file, staged }: { file: ChangedFile; staged: boolean }) {
           {nameOf(path)} <span className="muted">{parentOf(path)}</span>
         </span>
       </button>
-      {!staged && ['M', 'D'].includes(state) && (
+      {!staged && !isRepository && state !== 'conflict' && (
         <IconButton
           icon={Undo2}
           label={`Discard changes to ${path}`}
-          hint="Discard changes, after a review"
+          hint={state === 'untracked' ? 'Delete this new file, after a review' : 'Discard changes, after a review'}
+          isDisabled={isWaiting}
           onPress={() => discard(file)}
         />
       )}
@@ -84,6 +87,7 @@ function Row({ file, staged }: { file: ChangedFile; staged: boolean }) {
           label={`${staged ? 'Unstage' : 'Stage'} ${path}`}
           hint={staged ? 'Unstage' : state === 'conflict' ? 'Mark as resolved' : 'Stage'}
           onPress={() => (staged ? unstage : stage)(file)}
+          isDisabled={isWaiting}
         />
       )}
     </li>

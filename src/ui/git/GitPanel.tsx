@@ -1,9 +1,10 @@
 // The Git panel: the branch, what changed, the next commit, and the log.
 import { GitBranch, RefreshCw, X } from 'lucide-react';
 import { useEffect } from 'react';
-import { cancel, dismissError, keepFresh, refresh, useGit } from '../../store/git/panel';
+import { cancel, dismissError, keepFresh, refresh, useGit, useIsWaiting } from '../../store/git/panel';
 import { Button, IconButton } from '../kit/Button';
 import { Empty, Loading, Notice, Spinner } from '../kit/status';
+import { Waiting } from '../review/Waiting';
 import { BranchBar } from './BranchBar';
 import { ChangedFiles } from './ChangedFiles';
 import { CommitBox } from './CommitBox';
@@ -12,6 +13,7 @@ import './git.css';
 
 export default function GitPanel() {
   const { overview, unavailable, busy, error } = useGit();
+  const isWaiting = useIsWaiting();
   useEffect(keepFresh, []);
   if (unavailable) {
     return (
@@ -31,7 +33,7 @@ export default function GitPanel() {
       <div className="git-body scroll grow">
         <div className="git-top stack">
           <div role="status" className="git-progress row">
-            {busy?.slow && (
+            {busy?.slow && !isWaiting && (
               <>
                 <Spinner />
                 <span className="grow">{busy.text}</span>
@@ -39,6 +41,7 @@ export default function GitPanel() {
               </>
             )}
           </div>
+          <Waiting reviewId={busy?.reviewId}>Git waits until you have reviewed what its last action would change.</Waiting>
           {error && (
             <Notice level="error" action={<IconButton icon={X} label="Dismiss" onPress={dismissError} />}>
               {error}

@@ -15,6 +15,7 @@ import {
 } from '../../store/terminal/terminals';
 import { Button, IconButton } from '../kit/Button';
 import { Empty, Spinner } from '../kit/status';
+import { Waiting } from '../review/Waiting';
 import { attach, focusTerminal, openScreen } from './screen';
 
 const ICONS = { agent: Bot, background: Timer, person: SquareTerminal };
@@ -64,6 +65,9 @@ export default function TerminalPanel() {
           <IconButton icon={Trash2} label="Close terminal" onPress={() => closeTerminal(shown.id)} />
         )}
       </div>
+      <Waiting reviewId={shown.reviewId}>
+        {shown.kind === 'person' ? 'This terminal takes no keys until you have reviewed what its command changed.' : 'What this command changed waits for your review.'}
+      </Waiting>
       <TabPanel id={shown.id} className="terminal-body">
         <Place key={shown.id} terminal={shown} />
       </TabPanel>

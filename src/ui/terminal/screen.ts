@@ -72,13 +72,30 @@ export function attach(id: string, place: HTMLElement): () => void {
   if (!view) return () => {};
   const { xterm, fit, element } = view;
   place.append(element);
-  if (!xterm.element) xterm.open(element);
+  if (!xterm.element) {
+    xterm.open(element);
+    takeInsertedText(xterm);
+  }
   const observer = new ResizeObserver(() => fit.fit());
   observer.observe(place);
   return () => {
     observer.disconnect();
     element.remove();
   };
+}
+
+/** For screen readers, xterm.js ignores text that comes without a key, as from an emoji picker or dictation. */
+function takeInsertedText(xterm: Terminal): void {
+  const { textarea } = xterm;
+  let isFromKey = false;
+  // It takes a key's own text, and what an input method types under the code 229.
+  textarea?.addEventListener('keydown', ({ keyCode }) => (isFromKey = keyCode === 229), true);
+  textarea?.addEventListener('keypress', () => (isFromKey = true), true);
+  textarea?.addEventListener('keyup', () => (isFromKey = false), true);
+  textarea?.addEventListener('beforeinput', ({ inputType, data }) => {
+    if (inputType === 'insertText' && data && !isFromKey) xterm.input(data);
+    isFromKey = false;
+  });
 }
 
 export const focusTerminal = (id: string): void => views.get(id)?.xterm.focus();
