@@ -100,6 +100,10 @@ test('trust holds across visits for the same code, and an edit to an import asks
   expect(asked).toEqual([]);
   await change({ 'word.js': 'export default 2' });
   expect(asked).toHaveLength(1);
+  expect(asked[0].details).toEqual([
+    { label: 'word.js', language: 'diff', text: expect.stringMatching(/^-export default 1$.*^\+export default 2$/ms) },
+    { label: 'Unchanged since you allowed them', text: '.lathe/tools/a.js' },
+  ]);
   expect((await call('a')).text).toBe('2');
 
   await plugins.switchOff();

@@ -24,9 +24,12 @@ export class Plugins {
   #waiting: (() => void)[] = [];
   /** By hash: true once allowed, false once switched off in Settings. */
   readonly #verdicts;
+  /** The code that was loaded last, against which a change is shown. */
+  readonly #snapshots;
 
   constructor(private readonly executor: Pick<Executor, 'workspace' | 'registry'>) {
     this.#verdicts = keptRecords<boolean>(executor.workspace, 'plugin-trust');
+    this.#snapshots = keptRecords<Pick<PluginCode, 'hash' | 'files'>>(executor.workspace, 'plugin-code');
     executor.workspace.watch.subscribe((paths) => {
       if (this.#due || !paths.some((path) => this.#concerns(path))) return;
       this.#due = true;
@@ -84,14 +87,19 @@ export class Plugins {
     const plugins = listed(code);
     const verdict = (await this.#verdicts.load(ANY_CODE)) ?? (await this.#verdicts.load(code.hash));
     if (verdict === false && !wanted) return this.#show({ kind: 'off', plugins });
+    const last = await this.#snapshots.load('last');
     if (!verdict) {
       const changed = verdict === undefined && (await this.#verdicts.loadAll()).length > 0;
       this.#show({ kind: 'asking', plugins });
-      if (!(await workspace.person.allow(trustPermission(code, changed)))) return this.#show({ kind: 'off', plugins });
+      const allowed = changed && last && (await this.#verdicts.load(last.hash)) ? last.files : undefined;
+      if (!(await workspace.person.allow(trustPermission(code, changed, allowed))))
+        return this.#show({ kind: 'off', plugins });
     }
     this.#show({ kind: 'loading', plugins });
     // A yes that cannot be stored still holds for this visit.
     if (!verdict) await Promise.allSettled([this.#verdicts.forget(ANY_CODE), this.#verdicts.save(code.hash, true)]);
+    if (last?.hash !== code.hash)
+      await this.#snapshots.save('last', { hash: code.hash, files: code.files }).catch(() => {});
     const { install } = await import('./install');
     await install(code, plugins, registry, () => this.#listener(this.#status));
     this.#show({ kind: 'loaded', plugins: plugins.filter(({ tools, faults }) => tools.length || faults.length) });

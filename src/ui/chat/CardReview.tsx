@@ -1,5 +1,4 @@
 // A small change, reviewed in its card with the whole of its diff shown there.
-import { createElement } from 'react';
 import type { Call } from '../../core/chat';
 import type { Review } from '../../core/review/review';
 import { smallDiffOf } from '../../store/review/contents';
@@ -10,6 +9,7 @@ import { useLoaded } from '../kit/loaded';
 import { Notice } from '../kit/status';
 import { Checking, Findings } from '../review/Findings';
 import { useChecks } from '../review/selection';
+import { DiffLines } from './DiffLines';
 
 export function CardReview({ call }: { call: Call }) {
   const review = useReviewInCard(call.id);
@@ -35,9 +35,7 @@ function SmallReview({ review }: { review: Review }) {
   if (!lines || isAltered) return null;
   return (
     <div className="card-part card-details stack">
-      <pre className="small-diff">
-        {lines.map((line, key) => createElement('span', { key, 'data-sign': line[0] }, `${line}\n`))}
-      </pre>
+      <DiffLines lines={lines} />
       <CardChecks review={review} />
       {problem && <Notice level="error">{problem}</Notice>}
       <div className="row card-buttons">

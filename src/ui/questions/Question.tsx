@@ -2,6 +2,7 @@
 import { createElement, type FormEvent, useId } from 'react';
 import type { Form, Permission } from '../../core/question';
 import { type Question as Asked, allowAlways } from '../../store/questions';
+import { DiffLines } from '../chat/DiffLines';
 import { Output } from '../chat/Output';
 import { CodeBlock } from '../code/CodeBlock';
 import { Button } from '../kit/Button';
@@ -41,11 +42,16 @@ function Allow({ permission, answer }: { permission: Permission; answer(allowed:
           'div',
           { key, className: 'field', style: { flex: 'none' } },
           <h3>{label}</h3>,
-          language ? <CodeBlock code={text} language={language} /> : <Output label={label} text={text} />,
+          <Detail {...{ label, text, language }} />,
         ),
       )}
     </Dialog>
   );
+}
+
+function Detail({ label, text, language }: Permission['details'][number]) {
+  if (language === 'diff') return <DiffLines lines={text.replace(/\n$/, '').split('\n')} />;
+  return language ? <CodeBlock code={text} language={language} /> : <Output label={label} text={text} />;
 }
 
 function Fill({ form, answer }: { form: Form; answer(values: Record<string, string> | null): void }) {
