@@ -1,4 +1,5 @@
 // Several chats at work in one folder.
+import fs from 'node:fs';
 import { edit, expect, lines, read, shell, test } from './support/app.js';
 
 const TEXT = lines(20);
@@ -67,4 +68,32 @@ test("a delegate's steps show in its card, and a fork starts from a message", as
   await person.turn();
   const sent = JSON.stringify(person.model.requests.at(-1));
   expect([sent.includes('Twenty.'), sent.includes('task 2')]).toEqual([true, false]);
+});
+
+test('a resend has a mentioned image once, and removes nothing when there is no model', async ({ person }) => {
+  const { page } = person;
+  const resend = async (text) => {
+    person.script();
+    await person.button('Edit and resend').press('Enter');
+    await page.getByRole('textbox', { name: 'Edited message' }).fill(text);
+    await person.click('Send again');
+  };
+  const images = page.locator('.user-message img');
+  await person.open({ 'icon.png': fs.readFileSync(new URL('../public/icon-192.png', import.meta.url)) });
+  person.script();
+  await person.message.fill('Look at @icon.png please');
+  await person.click('Send');
+  await person.finish();
+  await resend('Again @icon.png please');
+  await person.finish();
+  await expect(images).toHaveCount(1);
+  await resend('Never mind');
+  await person.finish();
+  await expect(images).toHaveCount(0);
+
+  await page.route(/:(1234|11434)\//, (route) => route.abort());
+  await resend('Lost');
+  await page.getByRole('complementary', { name: 'Notifications' }).getByRole('alert').waitFor();
+  await person.sees('End of turn 3.');
+  await expect(page.getByRole('textbox', { name: 'Edited message' })).toHaveValue('Lost');
 });

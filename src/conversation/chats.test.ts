@@ -115,3 +115,15 @@ test("Stop ends a delegate's request", async () => {
   await turn;
   expect([signals[0].aborted, statesOf(chat)]).toEqual([true, ['cancelled']]);
 });
+
+test('a chat in which only the mode was changed keeps that over a reload, and is not left behind', async () => {
+  const app = await openApp({});
+  app.session.chats.front().update({ mode: 'plan' });
+  const { id } = app.session.chats.front().chat();
+  expect(app.session.chats.all()).toEqual([]);
+  await app.reload();
+  expect(app.session.chats.front().chat()).toMatchObject({ id, mode: 'plan' });
+  app.session.chats.show(app.session.chats.create());
+  await app.reload();
+  expect(await app.session.chats.open(id)).toBeUndefined();
+});

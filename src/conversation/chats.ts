@@ -68,7 +68,20 @@ export function createChats({ storage, executor, reviewer, surroundings }: Parts
     return alive.get(id) ?? (chat && bringToLife({ chat, transcript, draft, outbox, partialReply }));
   }
 
+  /** Nothing has happened in it, though it may have been stored for its mode. */
+  function isBlank(id: string): boolean {
+    const one = alive.get(id);
+    return (
+      one?.phase() === 'idle' && !one.chat().title && !one.transcript.messages().length && one.draft.state() === 'empty'
+    );
+  }
+
   function show(conversation: Conversation): void {
+    const leaving = front?.chat().id;
+    if (leaving && front !== conversation && isBlank(leaving)) {
+      storage.forget(chatKey(leaving));
+      stored.delete(leaving);
+    }
     front = conversation;
     storage.save(FRONT_KEY, conversation.chat().id);
     emit({ kind: 'chats' });
@@ -90,7 +103,7 @@ export function createChats({ storage, executor, reviewer, surroundings }: Parts
     alive: () => [...alive.values()],
     find: (id: string | undefined) => alive.get(id ?? ''),
     /** The latest first. */
-    all: () => [...stored.values()].sort((a, b) => b.updatedAt - a.updatedAt),
+    all: () => [...stored.values()].filter(({ id }) => !isBlank(id)).sort((a, b) => b.updatedAt - a.updatedAt),
 
     /** `load` must have ended. */
     front(): Conversation {

@@ -1,7 +1,7 @@
 // A working chat. It owns its turn, from Send to the last verdict, and its Draft.
 import { closeInterrupted } from '../agent/results';
 import { tellDrafted } from '../agent/verdict';
-import { type Call, interruptionOf, note, type Outgoing, type TurnRecord } from '../core/chat';
+import { asWritten, type Call, interruptionOf, note, type Outgoing, type TurnRecord } from '../core/chat';
 import { Failure } from '../core/failure';
 import { someOf } from '../core/format';
 import { remarksOf } from '../core/review/choices';
@@ -83,8 +83,7 @@ export function createConversation(parts: ConversationParts) {
         throw new Failure('conflict', 'This chat has drafted changes. Approve or reject them first, or fork it here.');
       }
       transcript.cutFrom(index);
-      const attachments = old.attachments.filter(({ label }) => !label.startsWith('@'));
-      return send({ text, images: old.images, attachments });
+      return send({ ...asWritten(old), text });
     },
 
     /** Picks up a turn that was cut short, also from the review of what it had drafted by then. */

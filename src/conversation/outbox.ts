@@ -60,7 +60,8 @@ export async function expand(outgoing: Outgoing, { model, tools, notify }: Expan
     const label = `@${mention}`;
     if (outcome?.ok) {
       message.attachments.push({ label, text: outcome.text });
-      message.images.push(...(outcome.images ?? []));
+      const unseen = outcome.images?.filter(({ data }) => !message.images.some((image) => image.data === data));
+      message.images.push(...(unseen ?? []));
       message.sightings.push(...outcome.sightings);
     } else if (outcome) {
       notify(`${label} could not be read: ${outcome.failure.message}`, 'info');
@@ -69,6 +70,7 @@ export async function expand(outgoing: Outgoing, { model, tools, notify }: Expan
       notify(`${label} is not in the folder, so nothing was attached for it.`, 'info');
     }
   }
+  if (message.images.length > images.length) message.mentionedImages = message.images.length - images.length;
   if (message.images.length && !info.vision) {
     notify(`${info.name} cannot see images, so it gets only your text.`, 'error');
   }

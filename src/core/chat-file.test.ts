@@ -23,6 +23,15 @@ test('a chat comes back from JSON as it went', () => {
   expect(fromJson(toJson('Title', MESSAGES))).toEqual({ title: 'Title', messages: MESSAGES });
 });
 
+test("a plan's steps and a delegate's come back, also from a file that has only the plan's arguments", () => {
+  const input = { steps: ['One', 'Two'] };
+  const plan = { ...call, name: 'propose_plan', tool: 'propose_plan', arguments: input, input };
+  const through = (one) => fromJson(toJson('', [{ ...MESSAGES[1], calls: [one] }])).messages[0].calls[0];
+  expect(through({ ...plan, arguments: { plan: 'One, two' } }).input).toEqual(input);
+  expect(through({ ...plan, tool: undefined, input: undefined })).toEqual(plan);
+  expect(through({ ...call, input: { path: 'a.md' }, steps: MESSAGES })).toEqual({ ...call, steps: [MESSAGES[1]] });
+});
+
 test('a call that had not ended is imported as cancelled, with a result and no changes', () => {
   const waiting = { ...call, state: 'in-review', result: undefined, output: { changes: [{ path: 'a' }] } };
   const [{ calls }] = fromJson(toJson('', [{ ...MESSAGES[1], calls: [waiting] }])).messages;

@@ -5,11 +5,12 @@ import { Failure, failureText } from './failure';
 
 const KIND = 'lathe-chat';
 const VERSION = 1;
+const PLAN = 'propose_plan';
 
 const image = z.object({ mediaType: z.enum(['image/png', 'image/jpeg', 'image/gif', 'image/webp']), data: z.base64() });
 const index = z.int().nonnegative();
 
-const call = z.object({
+const plainCall = z.object({
   id: z.string().regex(/^[\w-]{1,64}$/),
   name: z.string(),
   arguments: z.record(z.string(), z.unknown()),
@@ -17,6 +18,22 @@ const call = z.object({
   state: z.enum(['validating', 'queued', 'asking', 'running', 'in-review', 'done', 'failed', 'rejected', 'cancelled']),
   ms: z.number().optional(),
   result: z.string().optional(),
+  partial: z.boolean().optional(),
+});
+
+const replyWith = <OneCall extends z.ZodType>(one: OneCall) =>
+  z.object({ role: z.literal('assistant'), text: z.string(), thinking: z.string(), calls: z.array(one) });
+
+const onlyReplies = (steps: unknown) =>
+  Array.isArray(steps) ? steps.filter((one) => one?.role === 'assistant') : steps;
+
+// What a card shows besides its result: of the input a plan's steps, and a delegate's replies.
+const call = plainCall.extend({
+  input: z
+    .object({ steps: z.array(z.string()) })
+    .optional()
+    .catch(undefined),
+  steps: z.preprocess(onlyReplies, z.array(replyWith(plainCall)).optional()),
 });
 
 // Drafts, sightings and signed thinking belong to the folder and the server where the chat took place: they stay behind.
@@ -26,8 +43,9 @@ const message = z.discriminatedUnion('role', [
     text: z.string(),
     attachments: z.array(z.object({ label: z.string(), text: z.string() })),
     images: z.array(image),
+    mentionedImages: index.optional(),
   }),
-  z.object({ role: z.literal('assistant'), text: z.string(), thinking: z.string(), calls: z.array(call) }),
+  replyWith(call),
   z.object({
     role: z.literal('note'),
     forModel: z.string().optional(),
@@ -57,10 +75,24 @@ export const toJson = (title: string, messages: readonly Message[]): string =>
 
 const CANCELLED = failureText({ type: 'cancelled', message: 'The chat was exported before this call ended.' });
 
-function ended({ state, result, ...rest }: z.infer<typeof call>): Call {
-  const isOver = state === 'done' || state === 'failed' || state === 'rejected';
-  if (isOver && result !== undefined) return { ...rest, state, result };
-  return { ...rest, state: 'cancelled', result: result ?? CANCELLED };
+function ended({
+  state,
+  result,
+  partial,
+  input,
+  steps,
+  ...rest
+}: Partial<z.infer<typeof call>> & z.infer<typeof plainCall>): Call {
+  // A file that has no input still has the arguments as the model wrote them.
+  const plan = rest.name === PLAN ? (input ?? call.shape.input.parse(rest.arguments)) : undefined;
+  const head = {
+    ...rest,
+    ...(plan && { tool: PLAN, input: plan }),
+    ...(steps && { steps: steps.map((step) => ({ ...step, calls: step.calls.map(ended) })) }),
+  };
+  if (result !== undefined && state === 'done') return { ...head, state, result, partial };
+  if (result !== undefined && (state === 'failed' || state === 'rejected')) return { ...head, state, result };
+  return { ...head, state: 'cancelled', result: result ?? CANCELLED };
 }
 
 /** Nothing in an imported chat can run or reach review: calls that had not ended are cancelled. */

@@ -102,11 +102,20 @@ export type UserMessage = {
   text: string;
   attachments: Attachment[];
   images: Image[];
+  /** How many of the images, at their end, came with mentions. */
+  mentionedImages?: number;
   sightings: Sighting[];
 };
 
 /** A message that is not yet delivered. `typed` is the part of `text` in which mentions count, where that is not all. */
 export type Outgoing = { text: string; typed?: string; attachments: Attachment[]; images: Image[] };
+
+/** A message as the person wrote it, without what its mentions brought. */
+export const asWritten = ({ text, attachments, images, mentionedImages = 0 }: UserMessage): Outgoing => ({
+  text,
+  attachments: attachments.filter(({ label }) => !label.startsWith('@')),
+  images: images.slice(0, images.length - mentionedImages),
+});
 
 export type Reply = {
   role: 'assistant';

@@ -1,6 +1,6 @@
 // What the person can do with the folder's chats. None of it waits for a turn.
 import type { Conversation } from '../../conversation/conversation';
-import type { Chat, Message } from '../../core/chat';
+import { asWritten, type Chat, type Message } from '../../core/chat';
 import { isOffered } from '../models/models';
 import { useModelSettings } from '../models/settings';
 import { front, session } from '../session';
@@ -35,9 +35,7 @@ export async function attendTo(chat: Chat): Promise<void> {
 export function forkAt(index: number): void {
   const message = front().transcript.messages()[index];
   bringToFront(chats.fork(front(), message?.role === 'user' ? index : index + 1));
-  if (message?.role !== 'user') return;
-  const attachments = message.attachments.filter(({ label }) => !label.startsWith('@'));
-  putBackInBox([{ ...message, attachments }]);
+  if (message?.role === 'user') putBackInBox([asWritten(message)]);
 }
 
 export const renameChat = async ({ id }: Chat, title: string): Promise<void> =>

@@ -1,5 +1,6 @@
 // What the person can do with the turn of the chat in front.
 import type { Call, Chat, Outgoing, TurnRecord } from '../../core/chat';
+import { connectModel, lookAround, useModels } from '../models/models';
 import { report } from '../notices';
 import { front } from '../session';
 
@@ -7,8 +8,13 @@ export const updateOpenChat = (change: Partial<Chat>): void => front().update(ch
 
 export const updateTurn = (change: Partial<TurnRecord>): void => front().updateTurn(change);
 
-/** Fails at once if the chat is not idle, or has drafted changes. */
-export const resend = (index: number, text: string): void => void front().resend(index, text);
+/** Fails, having removed nothing, if no model answers, or if the chat is not idle or has drafted changes. */
+export async function resend(index: number, text: string): Promise<void> {
+  const conversation = front();
+  await lookAround(useModels.getState().chosen?.serverId);
+  await connectModel();
+  void conversation.resend(index, text);
+}
 
 export const withdraw = (message: Outgoing): void => front().outbox.remove([message]);
 

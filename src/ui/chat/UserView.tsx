@@ -15,7 +15,7 @@ export function UserView({ message, index }: { message: UserMessage; index: numb
   const [edited, setEdited] = useState<string>();
   const running = useTurn((turn) => turn.running);
   const sendAgain = async (text: string) => {
-    resend(index, text);
+    await resend(index, text);
     setEdited(undefined);
   };
   if (edited !== undefined) {

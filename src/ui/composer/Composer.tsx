@@ -1,15 +1,14 @@
 // The box in which the person writes, with the choices that apply to the next message.
 
-import { ArrowUp, Clock, Paperclip, Square, X } from 'lucide-react';
-import { createElement } from 'react';
+import { ArrowUp, Paperclip, Square } from 'lucide-react';
 import { FileTrigger } from 'react-aria-components';
 import { formatCount } from '../../core/format';
 import { MODE_OPTIONS, MODES, type Timing } from '../../core/modes';
 import { attachFile } from '../../store/chat/attaching';
 import { submit } from '../../store/chat/commands';
 import { detach, focusComposer, useComposer, useUnsent } from '../../store/chat/composer';
-import { useChats, useLive, useOutbox, useTurn } from '../../store/chat/drawn';
-import { stop, updateOpenChat, updateTurn, withdraw } from '../../store/chat/turn';
+import { useChats, useLive, useTurn } from '../../store/chat/drawn';
+import { stop, updateOpenChat, updateTurn } from '../../store/chat/turn';
 import { useModels } from '../../store/models/models';
 import { report } from '../../store/notices';
 import { useSettings } from '../../store/settings';
@@ -19,6 +18,7 @@ import { ModelPicker } from '../models/ModelPicker';
 import { Attached } from './Attached';
 import './composer.css';
 import { MessageBox } from './MessageBox';
+import { WaitingMessages } from './WaitingMessages';
 
 const TIMINGS = [
   { value: 'step', label: 'Each step' },
@@ -31,7 +31,6 @@ function attachFiles(files: FileList | null): void {
 
 export function Composer() {
   const { attachments, images } = useComposer();
-  const { waiting } = useOutbox();
   const running = useTurn((turn) => turn.running);
   const hasText = useUnsent(({ text }) => /\S/.test(text));
   const hasModel = useModels(({ chosen }) => chosen !== null);
@@ -44,15 +43,7 @@ export function Composer() {
   }
   return (
     <>
-      {waiting.map((message, key) =>
-        createElement(
-          'div',
-          { key, className: 'row muted waiting-message' },
-          <Clock />,
-          <span className="clip grow">Goes with the next step: {message.text || 'an attachment'}</span>,
-          <IconButton icon={X} label="Withdraw this message" onPress={() => withdraw(message)} />,
-        ),
-      )}
+      <WaitingMessages />
       <div className="composer">
         <Attached attachments={attachments} images={images} onRemove={detach} />
         <MessageBox
