@@ -85,7 +85,9 @@ test('rejecting the change that a run started from cancels it', async ({ person 
   await person.findsOnDisk({});
 });
 
-test('a failed assertion leaves room for the stack and the variables, and Restart runs it again', async ({ person }) => {
+test('a failed assertion leaves room for the stack and the variables, and Restart runs it again', async ({
+  person,
+}) => {
   const program = `const assert = require('assert');
 function check(a, b, c, d) {
   assert.deepStrictEqual({ a, b, c, d }, { a: 2, b: 3, c: 4, d: 5 });

@@ -47,8 +47,9 @@ test('the folder menu lists a folder that another tab has opened since', async (
   await other.goto(person.site.url);
   fs.mkdirSync(`${person.dir}-two`);
   offerFolder(other, `${person.dir}-two`);
-  await other.getByRole('button', { name: /^Open another folder/ }).click();
-  await other.getByRole('textbox', { name: 'Message', exact: true }).waitFor();
+  await person.click('Open folder', other);
+  await person.click('shop-two', other);
+  await other.getByRole('menuitem', { name: 'shop', exact: true }).waitFor();
   await other.close();
   await person.click('shop');
   await person.page.getByRole('menuitem', { name: 'shop-two' }).waitFor();

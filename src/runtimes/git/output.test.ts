@@ -88,7 +88,7 @@ test('what is not understood is an error that names it, and changes nothing', as
     ['log -E --grep=(a+)+b', 129, /not a pattern that works here/],
     ['stash', 129, /only be listed/],
     ['log nowhere', 128, /unknown revision 'nowhere'/],
-    ['rebase main', 129, /git rebase is not supported/],
+    ['rebase main', 129, /git rebase is not supported(?!.*stash.*;).*only for listing, stash/],
     ['add missing.txt', 128, /pathspec 'missing.txt'/],
     ['add x.log', 128, /ignored/],
     ['add ../outside', 128, /outside the folder/],

@@ -51,7 +51,11 @@ export async function interpret({ command, state, stdin, programs, installed }: 
     env: state.env,
     defenseInDepth: false,
     executionLimits: LIMITS,
-    customCommands: [...COMMANDS, historyOf(state), ...programs.map((name) => programCommand(name, host, routes.current))],
+    customCommands: [
+      ...COMMANDS,
+      historyOf(state),
+      ...programs.map((name) => programCommand(name, host, routes.current)),
+    ],
     fs: shellFiles({
       files: filesOf(host, dispatch.running),
       commands: names,

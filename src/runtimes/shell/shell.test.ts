@@ -87,6 +87,11 @@ test('a missing program is named, with what is here and the way out', async () =
   });
 });
 
+test("a search does not call git's objects secret", async () => {
+  const { run } = openTerminal({ '.git/objects/pack/a.pack': 'KEY', a: 'KEY\n' });
+  expect(await run('grep -r KEY .')).toEqual({ stdout: './a:KEY\n', stderr: '', exitCode: 0 });
+});
+
 test('a search passes over a secret without asking, and opening it asks once', async () => {
   const asked = [];
   const { run } = openTerminal(

@@ -23,7 +23,11 @@ const SCRIPTS = [
 test.each(SCRIPTS)('each start of %j is unfinished where bash says so', (script) => {
   const lines = script.split('\n');
   for (const text of lines.map((_, at) => lines.slice(0, at + 1).join('\n'))) {
-    const { stderr } = spawnSync('bash', ['-n'], { input: `${text}\n`, encoding: 'utf8', env: { ...process.env, LC_ALL: 'C' } });
+    const { stderr } = spawnSync('bash', ['-n'], {
+      input: `${text}\n`,
+      encoding: 'utf8',
+      env: { ...process.env, LC_ALL: 'C' },
+    });
     expect([text, isUnfinished(text)]).toEqual([text, /end.of.file|EOF while/.test(stderr)]);
   }
 });

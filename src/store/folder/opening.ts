@@ -46,11 +46,7 @@ export async function start(): Promise<void> {
     );
   });
   try {
-    const [, known, last] = await Promise.all([
-      upgradeStorage(),
-      loadRecent(),
-      load<string>(LAST_FOLDER),
-    ]);
+    const [, known, last] = await Promise.all([upgradeStorage(), loadRecent(), load<string>(LAST_FOLDER)]);
     const folder = known.find(({ id }) => id === (sessionStorage.getItem(TAB_FOLDER) ?? last));
     if (folder) await alone(() => enter(folder));
     else useFolder.setState({ stage: { kind: 'welcome' } });

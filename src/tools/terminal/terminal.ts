@@ -17,7 +17,15 @@ const MOST_LOGGED = 500_000;
 
 export type Kind = 'agent' | 'background' | 'person';
 
-export type Summary = { id: string; kind: Kind; command: string; cwd: string; busy: boolean; status: string; reviewId?: string };
+export type Summary = {
+  id: string;
+  kind: Kind;
+  command: string;
+  cwd: string;
+  busy: boolean;
+  status: string;
+  reviewId?: string;
+};
 
 export type RunOptions = Pick<Streams, 'onProgram'> & {
   /** No limit without it. */

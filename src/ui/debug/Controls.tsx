@@ -2,7 +2,16 @@
 import { ArrowDownToDot, ArrowUpFromDot, Bot, Hand, Pause, Play, RedoDot, RotateCcw, Square } from 'lucide-react';
 import { useEffect, useState } from 'react';
 import { nameOf } from '../../core/path';
-import { handTo, isDebuggable, pauseRun, restartRun, type RunView, startRun, step, stopRun } from '../../store/debug/debug';
+import {
+  handTo,
+  isDebuggable,
+  pauseRun,
+  type RunView,
+  restartRun,
+  startRun,
+  step,
+  stopRun,
+} from '../../store/debug/debug';
 import { useDocuments } from '../../store/files/documents';
 import { useOpenFiles } from '../../store/layout';
 import { Button, IconButton } from '../kit/Button';
@@ -32,7 +41,9 @@ export function Controls({ run }: { run?: RunView }) {
   return (
     <div className="toolbar">
       {live ? <Steps busy={Boolean(busy)} /> : <Start args={args} onArgs={setArgs} />}
-      {run && <IconButton icon={RotateCcw} label="Restart" hint={`Restart ${run.program}`} onPress={() => restartRun(run)} />}
+      {run && (
+        <IconButton icon={RotateCcw} label="Restart" hint={`Restart ${run.program}`} onPress={() => restartRun(run)} />
+      )}
       {busy && <Spinner />}
       <span className="grow clip debug-status" role="status">
         {run && statusOf(run)}

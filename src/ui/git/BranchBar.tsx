@@ -1,7 +1,26 @@
 // The current branch, the way to another, and the remote.
-import { ArrowDownToLine, ArrowUpFromLine, Check, ChevronDown, Cloud, GitBranch, Plus, RefreshCw, X } from 'lucide-react';
+import {
+  ArrowDownToLine,
+  ArrowUpFromLine,
+  Check,
+  ChevronDown,
+  Cloud,
+  GitBranch,
+  Plus,
+  RefreshCw,
+  X,
+} from 'lucide-react';
 import { type FormEvent, useState } from 'react';
-import { dismissError, type Overview, startBranch, switchTo, switchToRemote, sync, useGit, useIsWaiting } from '../../store/git/panel';
+import {
+  dismissError,
+  type Overview,
+  startBranch,
+  switchTo,
+  switchToRemote,
+  sync,
+  useGit,
+  useIsWaiting,
+} from '../../store/git/panel';
 import { Button, IconButton } from '../kit/Button';
 import { TextField } from '../kit/fields';
 import { Menu } from '../kit/Menu';
@@ -29,7 +48,13 @@ export function BranchBar({ overview }: { overview: Overview }) {
     <>
       <div className="toolbar git-bar">
         <Menu entries={entries}>
-          <Button variant="quiet" icon={GitBranch} className="git-branch" aria-label={`Branch ${place}`} isDisabled={isWaiting}>
+          <Button
+            variant="quiet"
+            icon={GitBranch}
+            className="git-branch"
+            aria-label={`Branch ${place}`}
+            isDisabled={isWaiting}
+          >
             <span className="clip">{place}</span>
             <ChevronDown />
           </Button>

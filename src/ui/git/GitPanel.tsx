@@ -41,7 +41,9 @@ export default function GitPanel() {
               </>
             )}
           </div>
-          <Waiting reviewId={busy?.reviewId}>Git waits until you have reviewed what its last action would change.</Waiting>
+          <Waiting reviewId={busy?.reviewId}>
+            Git waits until you have reviewed what its last action would change.
+          </Waiting>
           {error && (
             <Notice level="error" action={<IconButton icon={X} label="Dismiss" onPress={dismissError} />}>
               {error}

@@ -64,7 +64,10 @@ export function ModelSelect({ className, id }: { className: string; id?: string 
 export function ModelPicker() {
   const place = useModels(({ chosen }) => chosen?.place ?? 'none');
   const diagnosis = useDiagnosis();
-  const { icon, label } = diagnosis?.trouble === 'key' ? { icon: KeyRound, label: `The server ${diagnosis.summary.toLowerCase()}` } : PLACES[place];
+  const { icon, label } =
+    diagnosis?.trouble === 'key'
+      ? { icon: KeyRound, label: `The server ${diagnosis.summary.toLowerCase()}` }
+      : PLACES[place];
   return (
     <div className="model-picker">
       <ModelSelect className="input quiet" />

@@ -50,7 +50,12 @@ export function ServerRow({ server }: { server: Server }) {
       {server.protocol === 'ollama' && finding && (!trouble || trouble === 'empty') && <PullForm server={server} />}
       <DownloadState serverId={server.id} />
       {removing && (
-        <Confirm title={`Remove ${server.name}?`} verb="Remove" onConfirm={() => removeServer(server.id)} onClose={() => setRemoving(false)}>
+        <Confirm
+          title={`Remove ${server.name}?`}
+          verb="Remove"
+          onConfirm={() => removeServer(server.id)}
+          onClose={() => setRemoving(false)}
+        >
           Its address{server.key && ', its key'} and the settings of its models are erased from this browser.
         </Confirm>
       )}
@@ -88,7 +93,12 @@ function KeyForm({ server, onSaved }: { server: Server; onSaved(): void }) {
       </div>
       {failure && <Notice level="error">{failure}</Notice>}
       {forgetting && (
-        <Confirm title={`Forget the key of ${server.name}?`} verb="Forget" onConfirm={save} onClose={() => setForgetting(false)}>
+        <Confirm
+          title={`Forget the key of ${server.name}?`}
+          verb="Forget"
+          onConfirm={save}
+          onClose={() => setForgetting(false)}
+        >
           It is erased from this browser, and cannot be brought back.
         </Confirm>
       )}

@@ -35,7 +35,12 @@ export default function Settings() {
           ))}
         </TabList>
         {panels.map((panel) => (
-          <TabPanel key={panel.id} id={panel.id} className="settings-section" shouldForceMount={visited.includes(panel.id)}>
+          <TabPanel
+            key={panel.id}
+            id={panel.id}
+            className="settings-section"
+            shouldForceMount={visited.includes(panel.id)}
+          >
             <Boundary name={panel.title}>
               <panel.component />
             </Boundary>

@@ -66,7 +66,9 @@ export default function TerminalPanel() {
         )}
       </div>
       <Waiting reviewId={shown.reviewId}>
-        {shown.kind === 'person' ? 'This terminal takes no keys until you have reviewed what its command changed.' : 'What this command changed waits for your review.'}
+        {shown.kind === 'person'
+          ? 'This terminal takes no keys until you have reviewed what its command changed.'
+          : 'What this command changed waits for your review.'}
       </Waiting>
       <TabPanel id={shown.id} className="terminal-body">
         <Place key={shown.id} terminal={shown} />
