@@ -68,6 +68,8 @@ test('the person sets a breakpoint in the gutter, runs the open file, and review
   await person.sees('Paused on request: a.py:5', panel);
   await person.findsOnDisk({ 'a.py': source });
   await person.click('End the run', panel);
+  await person.click('Set aside', person.review);
+  await person.click('Review it', panel);
   await person.click('Approve', person.review);
   await person.findsOnDisk({ 'a.py': source, 'out.txt': 'two words' });
 

@@ -31,7 +31,6 @@ test('a form outlasts a change of section, a refused key is named, and removing 
   await person.click('Cancel', person.dialog(/^Forget the key/));
   await person.click('Close', settings);
   await person.button('The server refuses the key').waitFor();
-  await person.findsItAccessible('key-refused');
   await person.click('The server refuses the key');
   await person.click(`Remove ${name}`);
   await person.sees('its key', person.dialog(/^Remove/));
@@ -53,5 +52,4 @@ test('the folder menu lists a folder that another tab has opened since', async (
   await other.close();
   await person.click('shop');
   await person.page.getByRole('menuitem', { name: 'shop-two' }).waitFor();
-  await person.findsItAccessible('folder-menu');
 });

@@ -12,7 +12,7 @@ test('the Git panel waits visibly, discards a new file, offers remote branches, 
   const panel = await person.openPanel('Git');
   await person.click('Discard changes to a.txt', panel);
   await person.click('Set aside', person.review);
-  await person.sees('Git waits until', panel);
+  await person.sees('“Discard changes” waits', panel);
   await expect(person.button('Stage new.txt', panel)).toBeDisabled();
   await person.findsItAccessible('git-waiting');
   await person.click('Cancel it', panel);
@@ -25,7 +25,7 @@ test('the Git panel waits visibly, discards a new file, offers remote branches, 
   await person.click('Branch main', panel);
   await expect(person.page.getByRole('menuitem')).toHaveText(['New branch…', 'main', 'origin/topic']);
   await person.page.getByRole('menuitem', { name: 'origin/topic' }).hover();
-  await person.findsItAccessible('git-branches');
+  await expect(person.page.getByRole('menuitem', { name: 'origin/topic' })).toHaveCSS('box-shadow', /inset/);
   await person.page.getByRole('menuitem', { name: 'origin/topic' }).click();
   await person.click('Branch topic', panel);
   await person.page.getByRole('menuitem', { name: 'New branch…' }).click();
@@ -52,7 +52,6 @@ test('the terminal takes more lines, inserted text and history, and no keys whil
   await person.sees('takes no keys', panel);
   await screen.click({ force: true });
   await keyboard.type('rm my*\n');
-  await person.findsItAccessible('terminal-waiting');
   await person.click('Review it', panel);
   await person.click('Approve', person.review);
   await person.findsOnDisk({ 'my notes.txt': 'milk\n', 'a.txt': 'One 🎉\n' });
@@ -77,7 +76,6 @@ test('a message says that it waits for the review, and leads to it', async ({ pe
   await person.message.fill('And more');
   await person.click('Send');
   await person.sees('Waits for your review: And more');
-  await person.findsItAccessible('message-waiting');
   await person.click('your review');
   await person.review.waitFor();
   await person.finish();

@@ -4,7 +4,7 @@ import type { ChangeSet } from '../../core/change';
 import { Failure, messageOf } from '../../core/failure';
 import { someOf } from '../../core/format';
 import type { Path } from '../../core/path';
-import type { Proposal } from '../../core/proposal';
+import type { Proposed } from '../../core/proposal';
 import type { Draft } from '../../workspace/draft';
 import { keptRecords } from '../../workspace/kept';
 import { beginWork, type Work, type Workspace } from '../../workspace/workspace';
@@ -15,7 +15,7 @@ import type { Entry } from './transcript';
 
 export type Driver = 'model' | 'person';
 
-export type RunView = { id: number; program: string; driver: Driver; state: RunState; console: Entry[] };
+export type RunView = Pick<Current, 'id' | 'driver' | 'reviewId'> & { program: string; state: RunState; console: Entry[] };
 
 export type DebugView = { breakpoints: readonly Breakpoint[]; run?: RunView };
 
@@ -31,6 +31,8 @@ export type Current = {
   toldRunning?: boolean;
   /** Says what became of its writes, if it made any, once the person has decided. */
   reviewed: Promise<string>;
+  /** Of the review of those writes. */
+  reviewId: string;
 };
 
 export const PATIENCE_MS = 10_000;
@@ -47,7 +49,7 @@ export class Debugger {
 
   constructor(
     private readonly workspace: Workspace,
-    private readonly propose: (description: string, proposal: Proposal, draft?: Draft) => Promise<boolean>,
+    private readonly propose: (description: string, proposal: Proposed, draft?: Draft) => Promise<boolean>,
     private readonly patienceMs = PATIENCE_MS,
   ) {
     this.#kept = keptRecords<readonly Breakpoint[]>(workspace, 'debug');
@@ -85,16 +87,17 @@ export class Debugger {
       breakpoints: () => this.breakpoints,
       onChange: this.#changed,
     });
+    const reviewId = crypto.randomUUID();
     const review = async (): Promise<string> => {
       if (current.cancelled) return '';
       const proposal = await work.finish();
       if (!proposal.changes.length) return '';
       const paths = someOf(proposal.changes.map(({ path }) => path));
-      const written = await this.propose(`Written by ${target.program} in the debugger`, proposal, draft);
+      const written = await this.propose(`Written by ${target.program} in the debugger`, { ...proposal, id: reviewId }, draft);
       return `It changed ${paths}. The person ${written ? 'reviewed that, and what they approved is on disk' : 'rejected that'}.`;
     };
     const reviewed = run.ended.then(review).catch((error) => `Its changes were not saved: ${messageOf(error)}`);
-    const current: Current = { id: (this.current?.id ?? 0) + 1, run, driver, builtOn: work.touched(), reviewed };
+    const current: Current = { id: (this.current?.id ?? 0) + 1, run, driver, builtOn: work.touched(), reviewed, reviewId };
     this.current = current;
     this.#changed();
     return current;
@@ -168,9 +171,10 @@ async function withoutTypes(expression: string, path = ''): Promise<string> {
   }
 }
 
-const viewOf = ({ id, driver, run }: Current): RunView => ({
+const viewOf = ({ id, driver, reviewId, run }: Current): RunView => ({
   id,
   driver,
+  reviewId,
   program: run.options.target.program,
   state: run.state,
   console: run.transcript.entries,

@@ -20,12 +20,13 @@ export function setBreakpoints(path: Path, wanted: Breakpoint[]): void {
   debugApi.setBreakpoints(path, inSavedText).catch(report);
 }
 
+/** Call it before the file's unsaved text follows. They come back from the executor, on the editor's lines. */
 export function moveBreakpoints(moves: ReadonlyMap<Path, Path>): void {
   for (const [from, to] of moves) {
-    const moved = breakpointsIn(from).map((one) => ({ ...one, path: to }));
-    if (!moved.length) continue;
+    const inSavedText = breakpointsIn(from).map((one) => ({ ...one, line: savedLine(from, one.line) }));
+    if (!inSavedText.length) continue;
     setBreakpoints(from, []);
-    setBreakpoints(to, moved);
+    debugApi.setBreakpoints(to, inSavedText).catch(report);
   }
 }
 

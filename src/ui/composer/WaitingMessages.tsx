@@ -3,6 +3,7 @@ import { Clock, X } from 'lucide-react';
 import { createElement } from 'react';
 import { useChats, useOutbox } from '../../store/chat/drawn';
 import { withdraw } from '../../store/chat/turn';
+import { useDebug } from '../../store/debug/debug';
 import { useQuestions } from '../../store/questions';
 import { openDraft } from '../../store/review/decide';
 import { useQueue } from '../../store/review/queue';
@@ -11,8 +12,10 @@ import { IconButton } from '../kit/Button';
 export function WaitingMessages() {
   const { waiting } = useOutbox();
   const id = useChats(({ open }) => open.id);
+  // The model waits for the review of what a debugged program wrote, but not for a background command's.
+  const ofRun = useDebug(({ run }) => run?.reviewId);
   const isInReview = useQueue(({ reviews }) =>
-    reviews.some(({ origin, chatId }) => origin === 'draft' && chatId === id),
+    reviews.some((review) => review.chatId === id && (review.origin === 'draft' || review.id === ofRun)),
   );
   const isAsking = useQuestions(({ open }) => open.some(({ chatId }) => chatId === id));
   const when = isInReview ? (

@@ -1,5 +1,6 @@
 // The Debugger panel.
 import { pauseOf, useDebug } from '../../store/debug/debug';
+import { Waiting } from '../review/Waiting';
 import { Breakpoints } from './Breakpoints';
 import { CallStack } from './CallStack';
 import { Console } from './Console';
@@ -13,6 +14,7 @@ export default function Debugger() {
   return (
     <div className="debugger">
       <Controls run={run} />
+      <Waiting reviewId={run?.reviewId}>What the program wrote waits for your review.</Waiting>
       <div className="debug-columns">
         <div className="debug-column scroll">
           {pause && <CallStack frames={pause.frames} chosen={frame} />}

@@ -2,6 +2,7 @@
 import { GitBranch, RefreshCw, X } from 'lucide-react';
 import { useEffect } from 'react';
 import { cancel, dismissError, keepFresh, refresh, useGit, useIsWaiting } from '../../store/git/panel';
+import { useQueue } from '../../store/review/queue';
 import { Button, IconButton } from '../kit/Button';
 import { Empty, Loading, Notice, Spinner } from '../kit/status';
 import { Waiting } from '../review/Waiting';
@@ -14,6 +15,7 @@ import './git.css';
 export default function GitPanel() {
   const { overview, unavailable, busy, error } = useGit();
   const isWaiting = useIsWaiting();
+  const action = useQueue(({ reviews }) => reviews.find(({ id }) => id === busy?.reviewId)?.descriptions[0]);
   useEffect(keepFresh, []);
   if (unavailable) {
     return (
@@ -42,7 +44,7 @@ export default function GitPanel() {
             )}
           </div>
           <Waiting reviewId={busy?.reviewId}>
-            Git waits until you have reviewed what its last action would change.
+            “{action}” waits for your review, and so does the rest of this panel.
           </Waiting>
           {error && (
             <Notice level="error" action={<IconButton icon={X} label="Dismiss" onPress={dismissError} />}>
