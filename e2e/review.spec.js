@@ -35,6 +35,7 @@ test('a manual edit keeps encoding and endings, survives a reload, and is refuse
   await keyboard.insertText('Ω');
   await person.click('Approve', person.review);
   await person.sees(/1252.*Ω/, person.review);
+  await person.sees('Discard my edits frees them', person.review);
   await person.click('Discard my edits');
   await person.click('Edit manually');
   await keyboard.press('Control+Home');

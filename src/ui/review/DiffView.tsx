@@ -73,6 +73,9 @@ export function SharedDiffEditor() {
 
 export type DiffControls = { reveal(line: number): void; caretLine(): number; lineText(line: number): string };
 
+/** A line of the new side to go to. It is a new object for each request. */
+export type Spot = { line: number };
+
 type Props = {
   path: string;
   before: string;
@@ -83,14 +86,17 @@ type Props = {
   onEdit?(text: string): void;
   /** Lines of the new side that have a comment. */
   marked?: readonly number[];
+  spot?: Spot;
   onMarginClick?(line: number): void;
   ref?: Ref<DiffControls | undefined>;
 };
 
-export function DiffView({ path, before, after: newText, removed = 0, onEdit, marked, onMarginClick, ref }: Props) {
+export function DiffView(props: Props) {
+  const { path, before, after: newText, removed = 0, onEdit, marked, spot, onMarginClick, ref } = props;
   const { editor } = useShared();
   const sideBySide = useSettings((settings) => settings.sideBySide);
   const slot = useRef<HTMLDivElement>(null);
+  const diffed = useRef<Promise<void>>(undefined);
   const editable = Boolean(onEdit);
   // With no new side, the old text is shown against itself, and all of it is marked as removed.
   const allRemoved = before !== '' && newText === '' && !editable;
@@ -99,6 +105,7 @@ export function DiffView({ path, before, after: newText, removed = 0, onEdit, ma
   const twoSided = (sideBySide || isLarge) && before !== '' && !allRemoved;
   const edited = useEffectEvent((text: string) => onEdit?.(text));
   const clicked = useEffectEvent((line: number) => onMarginClick?.(line));
+  const hasSpot = useEffectEvent(() => Boolean(spot));
   const initialText = useEffectEvent(() => toLf(after));
 
   useLayoutEffect(() => {
@@ -119,7 +126,8 @@ export function DiffView({ path, before, after: newText, removed = 0, onEdit, ma
     const view = editor.createViewModel({ original, modified });
     editor.setModel(view);
     editor.layout();
-    editor.revealFirstDiff();
+    diffed.current = view.waitForDiff();
+    if (!hasSpot()) editor.revealFirstDiff();
     const { GUTTER_GLYPH_MARGIN, GUTTER_LINE_NUMBERS } = monaco.editor.MouseTargetType;
     const listeners = [
       modified.onDidChangeContent(({ isFlush }) => isFlush || edited(textOf(modified))),
@@ -158,6 +166,20 @@ export function DiffView({ path, before, after: newText, removed = 0, onEdit, ma
       .createDecorationsCollection(marked?.map((line) => ({ range: new monaco.Range(line, 1, line, 1), options })));
     return () => decorations?.clear();
   }, [editor, marked]);
+
+  useEffect(() => {
+    const side = editor?.getModifiedEditor();
+    if (!side || !spot) return;
+    const range = new monaco.Range(spot.line, 1, spot.line, 1);
+    const mark = side.createDecorationsCollection([{ range, options: { isWholeLine: true, className: 'spot-line' } }]);
+    // Unchanged lines are folded once the diff is known, and open again where the cursor goes.
+    void diffed.current?.then(() => {
+      if (!mark.length) return;
+      side.setPosition(range.getStartPosition());
+      side.revealLineInCenter(spot.line);
+    });
+    return () => mark.clear();
+  }, [editor, spot]);
 
   useImperativeHandle(ref, () => {
     const side = editor?.getModifiedEditor();

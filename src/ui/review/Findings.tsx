@@ -22,7 +22,7 @@ type Props = {
   review: Review;
   selection?: ChangeSet;
   findings: Finding[];
-  onPick?(path: Path): void;
+  onPick?(path: Path, line?: number): void;
   /** Items that go before the findings. */
   children?: ReactNode;
 };
@@ -39,7 +39,7 @@ export function Findings({ review, selection, findings, onPick, children }: Prop
       <LevelIcon level={level} />,
       <div className="grow">
         {path && onPick && (
-          <button type="button" className="link mono" onClick={() => onPick(path)}>
+          <button type="button" className="link mono" onClick={() => onPick(path, line)}>
             {placeOf(path, line)}
           </button>
         )}

@@ -5,6 +5,7 @@ import { formatCount, plural } from '../../core/format';
 import type { Path } from '../../core/path';
 import { commentsOf, isIndivisible, REPOSITORY, rowsOf } from '../../core/review/choices';
 import type { Review } from '../../core/review/review';
+import { openSavedLine } from '../../store/files/unsaved-lines';
 import { choose, chooseFor, decideAll, decideRow, keepDrafting, sendBack, setAside } from '../../store/review/decide';
 import { useChoices, useIsDeciding } from '../../store/review/queue';
 import { Button } from '../kit/Button';
@@ -40,6 +41,17 @@ export function ReviewDialog({ review }: { review: Review }) {
   // Nothing can be approved before it is on screen, with its cautions.
   const canApprove = !busy && Boolean(summaries) && (!item || Boolean(detail));
 
+  const [spot, setSpot] = useState<{ path: Path; line: number }>();
+  /** A file that the change leaves alone is shown in the editor, so the review steps aside. */
+  function goTo(path: Path, line?: number) {
+    if (items.has(path)) {
+      setRow(path);
+      setSpot(line ? { path, line } : undefined);
+    } else {
+      setAside(true);
+      openSavedLine(path, line);
+    }
+  }
   const move = (step: number) => setRow(rows.at((rows.indexOf(row) + step) % rows.length) ?? row);
   const decide = (decided: 'approved' | 'rejected') => {
     const later = [...rows.slice(rows.indexOf(row) + 1), ...rows];
@@ -130,7 +142,7 @@ export function ReviewDialog({ review }: { review: Review }) {
         review={review}
         selection={selection}
         summaries={summaries}
-        onPick={(path) => items.has(path) && setRow(path)}
+        onPick={goTo}
       />
       <div className="changes">
         {several && (
@@ -155,7 +167,7 @@ export function ReviewDialog({ review }: { review: Review }) {
             {!item ? (
               <Intents review={review} />
             ) : detail?.kind === 'text' ? (
-              <TextReview key={row} review={review} item={item} detail={detail} locked={locked} />
+              <TextReview key={row} review={review} item={item} detail={detail} locked={locked} spot={spot?.path === row ? spot : undefined} />
             ) : (
               <>
                 <ItemHead item={item} />

@@ -3,7 +3,7 @@
 import { MessageSquarePlus, Pencil, RotateCcw } from 'lucide-react';
 import { useMemo, useRef, useState } from 'react';
 import { applyHunks, type Hunk } from '../../core/diff';
-import { commentsOf, type FileChoice } from '../../core/review/choices';
+import { commentsOf, type FileChoice, isIndivisible } from '../../core/review/choices';
 import { withText } from '../../core/review/comment-lines';
 import type { ItemDetail, ItemSummary, Review } from '../../core/review/review';
 import { splitLines } from '../../core/text/lines';
@@ -13,12 +13,19 @@ import { useChoices } from '../../store/review/queue';
 import { Button } from '../kit/Button';
 import { Checkbox } from '../kit/fields';
 import { Comments } from './Comments';
-import { type DiffControls, DiffView } from './DiffView';
+import { type DiffControls, DiffView, type Spot } from './DiffView';
 import { Counts, ItemHead } from './ItemHead';
 
-type Props = { review: Review; item: ItemSummary; detail: ItemDetail & { kind: 'text' }; locked: boolean };
+type Props = { review: Review; item: ItemSummary; detail: ItemDetail & { kind: 'text' }; locked: boolean; spot?: Spot };
 
-export function TextReview({ review, item, detail: { before, after, hunks }, locked }: Props) {
+/** Why the hunks' checkboxes are off. */
+const LOCKS = {
+  indivisible: 'These changes belong to a git operation, so they are approved or rejected together.',
+  edited: 'Changes cannot be unticked, since your own text is what gets written. Discard my edits frees them.',
+  editing: 'Changes cannot be unticked while you edit, since your own text is what gets written.',
+};
+
+export function TextReview({ review, item, detail: { before, after, hunks }, locked, spot }: Props) {
   const { path } = item;
   const { files, comments } = useChoices(review);
   const { decided, leftOut = [], text = after, edited } = files.get(path) ?? {};
@@ -56,6 +63,7 @@ export function TextReview({ review, item, detail: { before, after, hunks }, loc
     choose(review, (choices) => ({ comments: commentsOf(choices), unfinished }));
   }
   const editing = editBase !== undefined && !locked;
+  const whyLocked = isIndivisible(review) ? LOCKS.indivisible : edited ? LOCKS.edited : editing && LOCKS.editing;
 
   return (
     <>
@@ -103,6 +111,7 @@ export function TextReview({ review, item, detail: { before, after, hunks }, loc
           ))}
         </ul>
       )}
+      {hunks.length > 0 && whyLocked && <p className="muted same-text">{whyLocked}</p>}
       {before === after && (
         <p className="muted same-text">{before ? 'The text stays the same.' : 'The file is empty.'}</p>
       )}
@@ -114,6 +123,7 @@ export function TextReview({ review, item, detail: { before, after, hunks }, loc
           after={text}
           removed={hunks.reduce((sum, { beforeStart, beforeEnd }) => sum + beforeEnd - beforeStart, 0)}
           marked={marked}
+          spot={spot}
           onEdit={editing ? (typed) => chooseText({ edited: true, text: adopt(editBase, typed) }) : undefined}
           onMarginClick={editing ? undefined : comment}
         />
