@@ -17,7 +17,9 @@ test('an edit is told what it broke, and the review shows it in files that were 
   expect(edited).toContain("src/price.ts:1:44 error TS2304 Cannot find name 'm'.");
 });
 
-test("a problem's link leads to its line: in the diff, even a folded one, or else in the editor", async ({ person }) => {
+test("a problem's link leads to its line: in the diff, even a folded one, or else in the editor", async ({
+  person,
+}) => {
   const far = `export const rate = 1;\n${'// filler\n'.repeat(120)}export const half: number = rate;\n${'//\n'.repeat(40)}`;
   await person.open({ ...shop, 'src/rate.ts': far });
   await person.send([edit('src/rate.ts', '= 1;', "= '1';"), edit('src/price.ts', '=> n;', '=> String(n);')]);

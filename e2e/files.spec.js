@@ -171,7 +171,7 @@ test('search finds text, follows the disk, and leads to a line that can be sent 
   await person.sees('src/calc.js:2');
   await person.findsItAccessible('files-search');
   await person.turn();
-  expect(person.sent).toMatch(/calc.js:2[^a-z]*\\ndiscount\\n/);
+  expect(person.sent).toContain('src/calc.js:2]\\ndiscount"');
   await person.click('Regular expression');
   await query.fill('(');
   await person.sees(/regular expression/i, panel.getByRole('alert'));

@@ -15,7 +15,11 @@ import type { Entry } from './transcript';
 
 export type Driver = 'model' | 'person';
 
-export type RunView = Pick<Current, 'id' | 'driver' | 'reviewId'> & { program: string; state: RunState; console: Entry[] };
+export type RunView = Pick<Current, 'id' | 'driver' | 'reviewId'> & {
+  program: string;
+  state: RunState;
+  console: Entry[];
+};
 
 export type DebugView = { breakpoints: readonly Breakpoint[]; run?: RunView };
 
@@ -93,11 +97,22 @@ export class Debugger {
       const proposal = await work.finish();
       if (!proposal.changes.length) return '';
       const paths = someOf(proposal.changes.map(({ path }) => path));
-      const written = await this.propose(`Written by ${target.program} in the debugger`, { ...proposal, id: reviewId }, draft);
+      const written = await this.propose(
+        `Written by ${target.program} in the debugger`,
+        { ...proposal, id: reviewId },
+        draft,
+      );
       return `It changed ${paths}. The person ${written ? 'reviewed that, and what they approved is on disk' : 'rejected that'}.`;
     };
     const reviewed = run.ended.then(review).catch((error) => `Its changes were not saved: ${messageOf(error)}`);
-    const current: Current = { id: (this.current?.id ?? 0) + 1, run, driver, builtOn: work.touched(), reviewed, reviewId };
+    const current: Current = {
+      id: (this.current?.id ?? 0) + 1,
+      run,
+      driver,
+      builtOn: work.touched(),
+      reviewed,
+      reviewId,
+    };
     this.current = current;
     this.#changed();
     return current;

@@ -9,24 +9,24 @@ import { type Breakpoint, debugApi, useDebug } from './debug';
 export const breakpointsIn = (path: Path): Breakpoint[] =>
   useDebug.getState().breakpoints.filter((one) => one.path === path);
 
-/** Shown at once, so that a second click builds on the first. */
-export function setBreakpoints(path: Path, wanted: Breakpoint[]): void {
+/** Shown at once, so that a second click builds on the first. Their lines are those of the editor's text at `textPath`. */
+export function setBreakpoints(path: Path, wanted: Breakpoint[], textPath = path): void {
   useDebug.setState(({ breakpoints }) => ({
     breakpoints: [...breakpoints.filter((one) => one.path !== path), ...wanted].sort(
       (a, b) => a.path.localeCompare(b.path) || a.line - b.line,
     ),
   }));
-  const inSavedText = wanted.map((one) => ({ ...one, line: savedLine(path, one.line) }));
+  const inSavedText = wanted.map((one) => ({ ...one, line: savedLine(textPath, one.line) }));
   debugApi.setBreakpoints(path, inSavedText).catch(report);
 }
 
-/** Call it before the file's unsaved text follows. They come back from the executor, on the editor's lines. */
+/** Call it before the file's unsaved text follows. */
 export function moveBreakpoints(moves: ReadonlyMap<Path, Path>): void {
   for (const [from, to] of moves) {
-    const inSavedText = breakpointsIn(from).map((one) => ({ ...one, line: savedLine(from, one.line) }));
-    if (!inSavedText.length) continue;
+    const moved = breakpointsIn(from).map((one) => ({ ...one, path: to }));
+    if (!moved.length) continue;
     setBreakpoints(from, []);
-    debugApi.setBreakpoints(to, inSavedText).catch(report);
+    setBreakpoints(to, moved, from);
   }
 }
 

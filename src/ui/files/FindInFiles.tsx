@@ -150,7 +150,11 @@ function Results({ results }: { results: TextResults }) {
       onOpen={({ key, path, line }) => {
         setSelected(key);
         const match = line?.match;
-        openFile(path, line && lineInEditor(path, line.number), match && { column: match.column, length: match.to - match.from });
+        openFile(
+          path,
+          line && lineInEditor(path, line.number),
+          match && { column: match.column, length: match.to - match.from },
+        );
       }}
     >
       {({ path, name, count, line }) =>

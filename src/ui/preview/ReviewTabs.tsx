@@ -14,15 +14,18 @@ type Props = {
   review: Review;
   /** The file whose changes `children` show. Choosing another leads back to them. */
   row: Path;
+  /** So does each new request to show a line. */
+  spot?: object;
   onPick(path: Path): void;
   children: ReactNode;
 };
 
-export function ReviewTabs({ review, row, onPick, children }: Props) {
+export function ReviewTabs({ review, row, spot, onPick, children }: Props) {
   const [page, setPage] = useState<Path>();
   const [previewedAt, setPreviewedAt] = useState<Path>();
   const isPreviewing = page !== undefined && previewedAt === row;
   if (previewedAt !== undefined && previewedAt !== row) setPreviewedAt(undefined);
+  useEffect(() => spot && setPreviewedAt(undefined), [spot]);
   useEffect(() => void pageOfReview(review.changes).then(setPage, logError), [review.changes]);
 
   const openSource = (path: Path) => {

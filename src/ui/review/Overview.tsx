@@ -14,7 +14,12 @@ import { type Selection, useChecks } from './selection';
 
 const MOST_UNSHOWN = 50;
 
-type Props = { review: Review; selection: Selection; summaries?: ItemSummary[]; onPick(path: Path, line?: number): void };
+type Props = {
+  review: Review;
+  selection: Selection;
+  summaries?: ItemSummary[];
+  onPick(path: Path, line?: number): void;
+};
 
 export function Overview({ review, selection, summaries = [], onPick }: Props) {
   const { findings, checking } = useChecks(review, selection);

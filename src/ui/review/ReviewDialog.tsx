@@ -138,12 +138,7 @@ export function ReviewDialog({ review }: { review: Review }) {
       tools={tools}
       actions={actions}
     >
-      <Overview
-        review={review}
-        selection={selection}
-        summaries={summaries}
-        onPick={goTo}
-      />
+      <Overview review={review} selection={selection} summaries={summaries} onPick={goTo} />
       <div className="changes">
         {several && (
           <FileList
@@ -155,7 +150,7 @@ export function ReviewDialog({ review }: { review: Review }) {
             isApproved={(path) => files.get(path)?.decided === 'approved'}
           />
         )}
-        <ReviewTabs review={review} row={row} onPick={(path) => items.has(path) && setRow(path)}>
+        <ReviewTabs review={review} row={row} spot={spot} onPick={(path) => items.has(path) && setRow(path)}>
           <div className="change-pane">
             {!isTicked(row) && (
               <Notice>
@@ -167,7 +162,14 @@ export function ReviewDialog({ review }: { review: Review }) {
             {!item ? (
               <Intents review={review} />
             ) : detail?.kind === 'text' ? (
-              <TextReview key={row} review={review} item={item} detail={detail} locked={locked} spot={spot?.path === row ? spot : undefined} />
+              <TextReview
+                key={row}
+                review={review}
+                item={item}
+                detail={detail}
+                locked={locked}
+                spot={spot?.path === row ? spot : undefined}
+              />
             ) : (
               <>
                 <ItemHead item={item} />
