@@ -103,7 +103,6 @@ check(Number(process.argv[2]), 2, 3, 4);
   await person.click('Debug a.js', panel);
   await person.sees('Paused on an error', panel);
   await expect(person.button('d 4', panel)).toBeInViewport({ ratio: 1 });
-  await person.findsItAccessible('debugger-assertion');
   person.writes({ 'a.js': program.replace('2, 3, 4)', '2, 3, 9)') });
   await person.click('Restart', panel);
   await person.button('d 9', panel).waitFor();

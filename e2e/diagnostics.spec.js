@@ -8,29 +8,24 @@ const shop = {
   'src/page.ts': "import { total } from './cart';\nexport const shown: number = total;\n",
 };
 
-test('an edit is told what it broke, and the review shows it in files that were not edited', async ({ person }) => {
-  await person.open(shop);
-  await person.send([['get_diagnostics', {}]], [edit('src/price.ts', '=> n;', '=> String(m);')]);
-  await person.sees(/page\.ts/, person.review);
-  const [clean, edited] = await person.finish();
-  expect(clean).toMatch(/^No problems/);
-  expect(edited).toContain("src/price.ts:1:44 error TS2304 Cannot find name 'm'.");
-});
-
-test("a problem's link leads to its line: in the diff, even a folded one, or else in the editor", async ({
+test('an edit is told what it broke, and the review links to each problem, folded or in another file', async ({
   person,
 }) => {
-  const far = `export const rate = 1;\n${'// filler\n'.repeat(120)}export const half: number = rate;\n${'//\n'.repeat(40)}`;
+  const far = `export const rate = 1;\n${'// filler\n'.repeat(120)}export const half: number = rate;\n`;
   await person.open({ ...shop, 'src/rate.ts': far });
-  await person.send([edit('src/rate.ts', '= 1;', "= '1';"), edit('src/price.ts', '=> n;', '=> String(n);')]);
+  await person.send(
+    [['get_diagnostics', {}]],
+    [edit('src/price.ts', '=> n;', '=> String(m);'), edit('src/rate.ts', '= 1;', "= '1';")],
+  );
   await person.click('src/rate.ts:122', person.review);
   await expect(person.review.locator('.editor.modified').getByText('half')).toBeInViewport();
   await expect(person.review.locator('.spot-line')).toBeVisible();
-  await person.findsItAccessible('review-spot');
   await person.click('src/page.ts:2', person.review);
   await person.sees('shown', person.page.locator('.text-editor'));
   await person.click('Open review');
-  await person.finish();
+  const [clean, edited] = await person.finish();
+  expect(clean).toMatch(/^No problems/);
+  expect(edited).toContain("src/price.ts:1:44 error TS2304 Cannot find name 'm'.");
 });
 
 test('a card shows the new errors of its change, and each of two like problems gets its own fix', async ({

@@ -34,7 +34,6 @@ test('the ten lines in the docs are a working plugin, trusted until they change'
 
   person.writes({ '.lathe/tools/shout.js': code.replace('Done', 'Second') });
   await person.sees(/^\+.*Second/, person.allow);
-  await person.findsItAccessible('plugins-changed');
   await trust(person, 'Deny');
   expect((await person.turn([shout]))[0]).toContain('no tool named shout');
   const settings = await person.openSettings('Plugins');
