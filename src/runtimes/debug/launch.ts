@@ -1,10 +1,11 @@
 // Starts a file under the right runtime, and under its test runner if it is a test, with the debugger attached.
 
-import type { Reader } from '../../core/files';
+import type { Listed, Reader } from '../../core/files';
 import { ancestorsOf, childOf, MOUNT, nameOf, type Path, ROOT } from '../../core/path';
 import { decode } from '../../core/text/encoding';
 import type { Work } from '../../workspace/workspace';
 import { addGap, type Gap, gapLine } from '../gaps';
+import type { Runner } from '../node/job';
 import { invocationOf } from '../shell/run';
 import { RUNNERS, type Target } from './command';
 import { isPython } from './debuggable';
@@ -74,18 +75,19 @@ async function commandFor({ files }: Work, target: Target): Promise<{ line: Comm
   const homes = await homesOf(program, files);
   const [home = ROOT] = homes;
   const file = asOperand(program);
-  const inHome = asOperand(program.slice(home ? home.length + 1 : 0));
+  const seenFrom = (folder: Path) => asOperand(program.slice(folder ? folder.length + 1 : 0));
   if (!isPython(program)) {
-    const manifests = await Promise.all(homes.map((folder) => textOf(childOf(folder, 'package.json'))));
-    const runner = runnerFor(program, source, manifests);
+    const runnersIn = async (folder: Path) =>
+      testRunnersIn(await textOf(childOf(folder, 'package.json')), await files.list(folder));
+    const used = await Promise.all(homes.map(runnersIn));
+    const runner = runnerFor(program, source, used.flat());
     if (runner === 'node') return { line: [runner, file] };
     // A package that names no runner leaves its tests to the one above it that does.
-    const owner = homes.find((_, at) => names(manifests[at] ?? '', runner)) ?? home;
-    const inOwner = asOperand(program.slice(owner ? owner.length + 1 : 0));
-    return { line: runner === 'vitest' ? [runner, 'run', inOwner] : [runner, inOwner], home: owner };
+    const owner = homes.find((_, at) => used[at]?.includes(runner)) ?? home;
+    return { line: runner === 'vitest' ? [runner, 'run', seenFrom(owner)] : [runner, seenFrom(owner)], home: owner };
   }
   const isTest = /^test_|_test\.py$/.test(nameOf(program)) && /^\s*(async )?def test/m.test(source);
-  if (isTest && !/^if __name__/m.test(source)) return { line: ['pytest', inHome], home };
+  if (isTest && !/^if __name__/m.test(source)) return { line: ['pytest', seenFrom(home)], home };
   // A relative import works only in a module that is run as part of its package.
   const isInPackage = /^\s*from \./m.test(source) && /^\w+(\/\w+)+\.py$/.test(program);
   return {
@@ -105,17 +107,21 @@ async function homesOf(program: Path, files: Reader): Promise<Path[]> {
   return folders.filter((_, at) => stats[at]?.some(Boolean));
 }
 
-const names = (manifest: string, runner: string) => manifest.includes(`"${runner}`);
+/** Those that a package names, or has settings for. */
+const testRunnersIn = (manifest: string, entries: Listed[]): Runner[] =>
+  (['vitest', 'jest', 'mocha'] as const).filter(
+    (runner) =>
+      manifest.includes(`"${runner}`) ||
+      entries.some(({ name }) => name.startsWith(`${runner}.config.`) || name.startsWith(`.${runner}rc`)),
+  );
 
-/** By what the file imports; for a test that uses globals, by what the nearest package depends on. */
-function runnerFor(program: Path, source: string, manifests: string[]) {
+/** By what the file imports; for a test that uses globals, the first of `used`. */
+function runnerFor(program: Path, source: string, used: Runner[]) {
   const imports = (name: string) => new RegExp(`(from|require\\()\\s*['"]${name}['"]`).test(source);
   if (imports('node:test')) return 'node';
   if (imports('vitest')) return 'vitest';
   if (imports('@jest/globals')) return 'jest';
   const isTest =
     /\.(test|spec)\.|(^|\/)(__tests__|tests?)\//.test(program) && /^\s*(describe|it|test)[.(]/m.test(source);
-  if (!isTest) return 'node';
-  const runners = ['vitest', 'jest', 'mocha'] as const;
-  return manifests.flatMap((manifest) => runners.filter((runner) => names(manifest, runner)))[0] ?? 'jest';
+  return isTest ? (used[0] ?? 'jest') : 'node';
 }

@@ -106,6 +106,9 @@ const TESTS = {
   'a.test.ts': "import { size } from './size';\ntest('size one', () => size(1));\ntest('size two', () => size(2));",
   'b.test.ts': "import { size } from './size';\ntest('size three', () => size(3));",
   'vitest.config.js': 'export default { test: { globals: true } };',
+  'lib/package.json': '{}',
+  'lib/vitest.config.js': "export default { test: { globals: true, env: { UNIT: 'mm' } } };",
+  'lib/own.spec.js': "test('unit', () => {\n  expect(process.env.UNIT).toBe('mm');\n});",
   'shop/size.py': 'def size(n):\n    "Doubles."\n    return n * 2',
   'shop/cli.py': 'import sys\nfrom .size import size\nsize(sys.argv[1])',
   'test_a.py': 'from shop.size import size\ndef test_one(): size(1)\ndef test_two(): size(2)',
@@ -113,6 +116,7 @@ const TESTS = {
 
 test.each([
   ['npm test -- -t "size t"', 'size.ts:2', '(n as number) + process.env.UNIT!', ['"2cm"', '"3cm"']],
+  ['lib/own.spec.js', 'lib/own.spec.js:1', 'process.env.UNIT', ['"mm"']],
   ['shop/cli.py "a b"', 'shop/size.py:3', 'n', ["'a b'"]],
   ['python3 -m pytest -q test_a.py::test_two', 'shop/size.py:3', 'n', ['2']],
 ])('%s is debugged, and a breakpoint on a heading stops in each call', async (program, place, expression, values) => {
