@@ -85,3 +85,12 @@ test.each([
 ])("a failure beside %s is the project's own", async (_, files, command) => {
   expect(await outcomeOf(files, command)).toMatchObject({ exitCode: 1, refused: '' });
 });
+
+test('the watch on imports shows in no warning and no traceback', async () => {
+  const { output } = await outcomeOf(
+    { [`${VENV}/old.py`]: 'import warnings\nwarnings.warn("old", stacklevel=2)\n1 / 0', 'a.py': 'import old' },
+    'python a.py',
+  );
+  expect(output).toMatch(/a\.py:1: UserWarning: old.*ZeroDivisionError/s);
+  expect(output).not.toMatch(/lathe|importlib/);
+});

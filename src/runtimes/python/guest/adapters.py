@@ -78,6 +78,7 @@ def adapt_rewriter(rewriter):
     """pytest imports the packages that hold its plugins by itself, and AnyIO is one."""
     plain = rewriter.AssertionRewritingHook.exec_module
 
+    @gaps.import_machinery
     def exec_module(hook, module):
         __tracebackhide__ = True  # noqa: F841
         plain(hook, module)

@@ -35,6 +35,7 @@ class SourceFileLoader(importlib.machinery.SourceFileLoader):
     def get_code(self, name):
         return once(version_of(self.path), lambda: self.source_to_code(self.get_data(self.path), self.path))
 
+    @gaps.import_machinery
     def exec_module(self, module):
         if "/site-packages/" in self.path:
             gaps.import_package(super().exec_module, module)

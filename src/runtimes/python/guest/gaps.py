@@ -44,6 +44,13 @@ def note_version(text):
     bridge.host.gap("difference", text)
 
 
+def import_machinery(function):
+    """Python leaves frames of this name out of tracebacks, and passes over them to find whom a warning is for."""
+    function.__code__ = function.__code__.replace(co_filename="<frozen importlib._bootstrap_external>")
+    return function
+
+
+@import_machinery
 def import_package(execute, module):
     """A module that loads in spite of a refusal has a fallback, so that one does not count."""
     __tracebackhide__ = True  # noqa: F841
