@@ -1,3 +1,4 @@
+import { setTimeout } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import '../../../e2e/support/node-sandbox.js';
 import { put } from '../../../e2e/support/disk.js';
@@ -70,3 +71,20 @@ test("Mocha's --require may leave out the extension", async () => {
   const files = { 'setup/env.js': 'global.ready = true;', 'test/a.js': "it('is ready', () => ready);" };
   expect(await openTerminal(files).run('npx mocha --require setup/env')).toMatchObject({ exitCode: 0 });
 });
+
+test.each(['mocha --timeout 1000', 'vitest --testTimeout 1000'])(
+  'a package that is slow to read does not time a test out in %s',
+  async (command) => {
+    const { run, work } = openTerminal({
+      'node_modules/slow/index.js': '',
+      'vitest.config.js': 'export default { test: { globals: true } };',
+      'test/a.test.js': "it('loads', () => import('slow').then(() => new Promise((done) => setTimeout(done, 1))));",
+    });
+    const { read } = work.files;
+    work.files.read = async (path) => {
+      if (path.endsWith('slow/index.js')) await setTimeout(1100);
+      return read.call(work.files, path);
+    };
+    expect(await run(command)).toMatchObject({ stdout: expect.stringContaining('Tests: 1 passed'), exitCode: 0 });
+  },
+);

@@ -76,7 +76,7 @@ test('Mocha tests share a process and a context, and can skip themselves', async
 
 test.each([
   ['vitest', "it('t', () => {\n  expect({ a: 1 }).toEqual({ a: 2 });\n});", /- +"a": 2.*\+ +"a": 1.*a\.test\.js:2:/s],
-  ['vitest', "it('t', () => expect(() => require('child_process').execSync('x')).toThrow());", /FAIL.*cannot work/s],
+  ['vitest', "it('t', () => expect(() => require('child_process').fork('x')).toThrow());", /FAIL.*cannot work/s],
   ['vitest', "it('t', () => { Promise.reject(new Error('stray')); });", /nothing caught.*stray/s],
   ['vitest', "import 'missing'; it('t', () => {});", /Cannot find package 'missing'/],
   ['vitest', '', /No test suite/],
@@ -87,7 +87,7 @@ test.each([
   ['jest', "describe('d', async () => { it('t', () => {}); });", /Promise from "describe"/],
   ['jest', "jest.mock('./missing'); it('t', () => {});", /Cannot find module/],
   ['jest --bail 1 --testPathIgnorePatterns none', "it('t', () => nope);", /ignores --bail\..*nope is not/s],
-  ['vitest --typecheck', '', /--typecheck cannot work/],
+  ['vitest --typecheck', '', /has no --typecheck/],
   ['jest none', '', /No test files/],
 ])('%s fails on: %s', async (command, source, says) => {
   const { said } = await run({ 'a.test.js': source }, `${command} --globals`);

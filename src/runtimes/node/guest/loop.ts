@@ -6,7 +6,22 @@ type Task = () => void;
 export type Timer = { at: number; order: number; isHeld: boolean; fire: Task };
 
 const { setTimeout: setAlarm, clearTimeout: clearAlarm } = globalThis;
-export const now = performance.now.bind(performance);
+const realNow = performance.now.bind(performance);
+let stoppedFor = 0;
+
+/** The clock of timers and of `performance.now`. `Date` keeps real time. */
+export const now = (): number => realNow() - stoppedFor;
+performance.now = now;
+
+/** For the loader's waits. A browser reads files many times slower than Node, and that must not time a test out. */
+export function offTheClock<T>(wait: () => T): T {
+  const startedAt = realNow();
+  try {
+    return wait();
+  } finally {
+    stoppedFor += realNow() - startedAt;
+  }
+}
 
 /** Turns in which the browser may still report a rejected promise, before the loop counts as empty. */
 const QUIET_TURNS = 3;

@@ -2,6 +2,7 @@
 import type { Bytes } from '../../../core/bytes';
 import type { Topic } from '../job';
 import { host } from './host';
+import { offTheClock } from './loop';
 
 const ahead = new Map<string, Bytes>();
 const decoder = new TextDecoder();
@@ -17,7 +18,8 @@ export function forgetPackages(): void {
 /** `file` must be settled (see `isSettled`). */
 export function recall(topic: Topic, file: string): Bytes {
   const question = `${topic} ${file}`;
-  if (!ahead.has(question)) for (const [one, bytes] of host.call.recall(topic, file)) ahead.set(one, bytes);
+  const answers = ahead.has(question) ? [] : offTheClock(() => host.call.recall(topic, file));
+  for (const [one, bytes] of answers) ahead.set(one, bytes);
   return ahead.get(question) as Bytes;
 }
 

@@ -5,6 +5,7 @@ import { isSettled } from '../../job';
 import { disk } from '../builtins/open-files';
 import { path } from '../builtins/path';
 import { coded } from '../errors';
+import { offTheClock } from '../loop';
 import { packageCaches, recall, recallJson } from '../recall';
 import { isInstalled } from './rules';
 
@@ -17,13 +18,18 @@ const entriesIn = remembered((folder) => {
   return new Map(listed.map(({ name, kind }) => [name, kind]));
 });
 
+const askKind = (file: string) => offTheClock(() => disk.stat(file))?.kind;
+
+const settledKindOf = remembered((file): Stat['kind'] | undefined => {
+  const folder = path.dirname(file);
+  if (!isSettled(folder)) return askKind(file);
+  return settledKindOf(folder) === 'folder' ? entriesIn(folder).get(path.basename(file)) : undefined;
+});
+
 /** A program may write a module and then load it, so absence is remembered only among installed packages. */
 export function kindOf(file: string): Stat['kind'] | undefined {
-  const cut = file.lastIndexOf('/');
-  const folder = file.slice(0, cut);
-  if (isSettled(folder) && isSettled(file))
-    return kindOf(folder) === 'folder' ? entriesIn(folder).get(file.slice(cut + 1)) : undefined;
-  const kind = kinds.get(file) ?? disk.stat(file)?.kind;
+  if (isSettled(file)) return settledKindOf(file);
+  const kind = kinds.get(file) ?? askKind(file);
   if (kind) kinds.set(file, kind);
   return kind;
 }
@@ -37,7 +43,7 @@ export function realPathOf(file: string): string {
 }
 
 export function readText(file: string): string {
-  const bytes = isSettled(file) ? recall('read', file) : disk.read(file);
+  const bytes = isSettled(file) ? recall('read', file) : offTheClock(() => disk.read(file));
   const encoding = bytes[0] === 0xff ? 'utf-16le' : bytes[0] === 0xfe ? 'utf-16be' : 'utf-8';
   return new TextDecoder(encoding).decode(bytes);
 }

@@ -122,10 +122,8 @@ function find(specifier: string, importer: string, how: How): string | undefined
   const name = packageName(specifier);
   const entry = `.${specifier.slice(name.length)}`;
   if (scope?.manifest.name === name && scope.manifest.exports) return inPackage(scope.folder, entry, importer, how);
-  return first(
-    [...packageFolders(from), ...(how === 'require' || rules.bundler ? extraFolders() : [])].filter(kindOf),
-    (folder) => inPackage(`${folder}/${name}`, entry, importer, how),
-  );
+  const folders = [...packageFolders(from), ...(how === 'require' || rules.bundler ? extraFolders() : [])];
+  return first(folders, (folder) => kindOf(folder) && inPackage(`${folder}/${name}`, entry, importer, how));
 }
 
 /** A file's path with any query after it, a built-in's name with `node:`, or a `data:` address. */

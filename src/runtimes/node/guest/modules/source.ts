@@ -8,13 +8,14 @@ import type { Parsers } from '../../parser/main';
 import { DYNAMIC_IMPORT } from '../../parser/names';
 import { path } from '../builtins/path';
 import { host, watcher } from '../host';
+import { offTheClock } from '../loop';
 import { recall, recallJson } from '../recall';
 import { origins } from '../stack';
 import { compilerOptionsIn, kindOf } from './packages';
 import { isInstalled, isTypeScript, rules } from './rules';
 
 export const parser = forwarding<Parsers>((name, [source, options]) =>
-  host.call.parse(name as keyof Parsers, String(source), options),
+  offTheClock(() => host.call.parse(name as keyof Parsers, String(source), options)),
 );
 
 /** Sucrase drops namespaces, and leaves decorators for an engine that has none. */
@@ -53,7 +54,7 @@ function strip(file: string, source: string): Transpiled {
   if (isTypeScript(file) && NEEDS_TYPESCRIPT.test(source.replace(/\/\*[\s\S]*?\*\//g, ''))) {
     const passed = Object.fromEntries(PASSED_OPTIONS.map((name) => [name, options[name]]));
     passed.useDefineForClassFields ??= /^es(202[2-9]|next)$/i.test(String(options.target));
-    return host.call.transpile(source, file, { ...passed, jsx: isClassic ? 'react' : 'react-jsx' });
+    return offTheClock(() => host.call.transpile(source, file, { ...passed, jsx: isClassic ? 'react' : 'react-jsx' }));
   }
   const transforms = [isTypeScript(file) && 'typescript', hasJsx && 'jsx'].filter(Boolean) as Transform[];
   const code = parser.transform(source, {
