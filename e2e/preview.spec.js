@@ -1,5 +1,7 @@
 // The live preview of static sites, for the model and the person, and the walls around the page.
-import { edit, expect, test } from './support/app.js';
+import { listen } from '../bin/server.js';
+import { edit, expect, shell, test } from './support/app.js';
+import { startLathe } from './support/lathe.js';
 import { pageIn, use, view } from './support/preview.js';
 import { serveHost } from './support/web-host.js';
 
@@ -34,6 +36,7 @@ test('the model sees a site with all that it loads, follows its links and fills 
       request.open('GET', 'stock.txt');
       request.send();`,
     'docs/stock.txt': '12',
+    'index.html': '<meta http-equiv="Refresh" content="0; URL=docs/">',
     'docs/order.html': Buffer.from(
       `<meta charset="windows-1252"><h2>Café</h2>
       <form onsubmit="event.preventDefault(); said.value = who.value + ' ' + size.value + location.search + localStorage.visits">
@@ -44,7 +47,7 @@ test('the model sees a site with all that it loads, follows its links and fills 
     ),
   });
   const [first, order, , , sent, thrown, disabled, unknown, home, missing] = await person.turn([
-    view('docs'),
+    view('index.html'),
     use('click', 'Order'),
     use('type', 'Size', 'L'),
     use('type', 'name', 'Ada'),
@@ -171,4 +174,32 @@ test('a page that loops or floods is stopped, and Lathe goes on', async ({ perso
   expect(loop).toMatch(/loop\.html:2: RangeError: A loop kept the page busy.*# Up/s);
   expect(hang).toContain('stopped answering');
   expect(again).toContain('keeps reloading');
+});
+
+test("a dev server's port shows in the panel on a click, and its loops leave Lathe alone", async ({ person }) => {
+  const { port, close } = await listen(() => {});
+  close();
+  const lathe = await startLathe(person);
+  try {
+    await person.open({
+      'index.html': '<h1>From the files</h1>',
+      'serve.cjs': `require('http').createServer(({ url }, response) => {
+        response.setHeader('content-type', 'text/html');
+        response.end('<h1>Served ' + url + '</h1><button onclick="setTimeout(() => { for (;;); })">Loop</button>');
+      }).listen(${port});`,
+    });
+    await person.turn([shell('node serve.cjs', { isBackground: true })]);
+    const panel = await person.openPanel('Preview');
+    await person.click(`Show port ${port}`, panel);
+    const served = panel.frameLocator('.server-page');
+    await panel.getByRole('combobox', { name: 'Address' }).fill('plants/7');
+    await person.page.keyboard.press('Enter');
+    await expect(served.getByRole('heading')).toHaveText('Served /plants/7');
+    await person.findsItAccessible('preview-server');
+    await served.getByRole('button').dispatchEvent('click');
+    await person.choose('Source', 'Files');
+    await expect(pageIn(panel).getByRole('heading')).toHaveText('From the files');
+  } finally {
+    await lathe.stop();
+  }
 });

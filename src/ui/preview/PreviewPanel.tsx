@@ -1,82 +1,37 @@
-// The Preview panel: a page of the project as the open chat's Draft has it.
-import { AppWindow, ArrowLeft, RotateCw, SquareDashedMousePointer } from 'lucide-react';
-import { useEffect, useState } from 'react';
-import type { ChangeSet } from '../../core/change';
-import { openFile } from '../../store/layout';
-import { report } from '../../store/notices';
-import { usePreview } from '../../store/preview/panel';
-import { listPages } from '../../store/preview/window';
-import { useDraft } from '../../store/review/draft';
-import { IconButton } from '../kit/Button';
-import { Empty, Loading, Spinner } from '../kit/status';
-import { Address } from './Address';
-import { PageConsole } from './PageConsole';
-import { PageNotices } from './PageNotices';
-import { usePageWindow } from './page-window';
-import { Stage } from './Stage';
-import { Widths } from './Widths';
+// The Preview panel: a page made from the files, or one that a dev server serves.
+import { FILES, useSource } from '../../store/preview/panel';
+import { useDevServers } from '../../store/preview/servers';
+import { Button } from '../kit/Button';
+import { Select } from '../kit/fields';
+import { Notice } from '../kit/status';
+import { DraftPage } from './DraftPage';
+import { ServerPage } from './ServerPage';
 import './preview.css';
 
+const choose = (source: string) => useSource.setState({ source });
+
 export default function PreviewPanel() {
-  const changes = useDraft((draft) => draft.changes);
-  const { address: chosen, width } = usePreview();
-  const pages = usePages(changes);
-  const address = chosen || (pages?.[0] ?? '');
-  const { holderRef, window, page } = usePageWindow('The page', address, changes);
+  const servers = useDevServers();
+  const { source } = useSource();
+  const server = servers.find(({ url }) => url === source);
 
-  useEffect(() => {
-    if (page.address) usePreview.setState({ address: page.address });
-  }, [page.address]);
-
-  const go = (wanted: string) =>
-    wanted === page.address ? window?.reload() : usePreview.setState({ address: wanted });
-  return (
-    <>
-      <div className="toolbar page-bar">
-        <IconButton icon={ArrowLeft} label="Back" isDisabled={!page.canGoBack} onPress={window?.back} />
-        <IconButton
-          icon={RotateCw}
-          label="Reload"
-          hint="Reload, with empty storage"
-          isDisabled={!address}
-          onPress={window?.restart}
-        />
-        <Address address={address} suggestions={pages} onGo={go} />
-        {page.isLoading && page.isShown && <Spinner />}
-        {changes.length > 0 && (
-          <span className="badge" title="The page includes changes that you have not approved">
-            Draft
-          </span>
-        )}
-        <IconButton
-          icon={SquareDashedMousePointer}
-          label="Attach an element"
-          hint="Click an element to attach it to your message"
-          aria-pressed={page.isPicking}
-          isDisabled={!page.isShown}
-          onPress={() => window?.setPicking(!page.isPicking)}
-        />
-        <Widths />
-      </div>
-      <PageNotices page={page} onOpen={openFile} />
-      <Stage width={width} holderRef={holderRef}>
-        {pages && !address ? (
-          <Empty icon={AppWindow} title="No page to show">
-            <p>This folder has no HTML file yet. Ask for one, and it shows here before you approve it.</p>
-          </Empty>
-        ) : (
-          !page.isShown && !page.faults.length && <Loading>Loading the page…</Loading>
-        )}
-      </Stage>
-      <PageConsole log={page.log} title="The page's console" onOpen={openFile} />
-    </>
+  const options = [
+    { value: FILES, label: 'Files' },
+    ...servers.map(({ url, port }) => ({ value: url, label: `Port ${port}` })),
+  ];
+  const sources = servers.length > 0 && (
+    <Select label="Source" hideLabel quiet value={server?.url ?? FILES} options={options} onChange={choose} />
   );
-}
+  if (server) return <ServerPage key={server.url} server={server} sources={sources} />;
 
-/** Listed again only when a change makes or removes a file. */
-function usePages(changes: ChangeSet): string[] | undefined {
-  const [pages, setPages] = useState<string[]>();
-  const comingAndGoing = changes.flatMap(({ path, before, after }) => (before && after ? [] : path)).join();
-  useEffect(() => void listPages(changes).then(setPages, report), [comingAndGoing]);
-  return pages;
+  // Only a click shows it, since such a page is not kept from other hosts.
+  const [offered] = source === FILES ? [] : servers;
+  const offer = offered && (
+    <div className="page-notices">
+      <Notice action={<Button onPress={() => choose(offered.url)}>Show port {offered.port}</Button>}>
+        A server is running. Its page is not kept from other hosts.
+      </Notice>
+    </div>
+  );
+  return <DraftPage sources={sources} offer={offer} />;
 }

@@ -1,7 +1,7 @@
 // The page's address and history. Its real address is about:srcdoc, and `location` cannot be replaced, so adapted
 // scripts pass every `location` that they read through `seen`.
 import { say } from './console';
-import { host, throttled } from './host';
+import { host, later, throttled } from './host';
 import { flushMemory } from './memory';
 
 type Entry = { url: URL; state: unknown };
@@ -114,6 +114,15 @@ export function interceptLocation(url: string, ownHref: string | null): void {
   HTMLFormElement.prototype.submit = function () {
     submit(this, null);
   };
+}
+
+/** Takes a `<meta>` that reloads or redirects out of the page, and does its work. */
+export function takeOverRefresh(page: Document): void {
+  for (const meta of page.querySelectorAll<HTMLMetaElement>('meta[http-equiv=refresh i]')) {
+    meta.remove();
+    const [, seconds, url = ''] = /^\s*([\d.]+)[\s;,]*(?:url\s*=\s*)?['"]?([^'"]*)/i.exec(meta.content) ?? [];
+    if (seconds && !meta.closest('noscript')) later(() => go(url, true), Number(seconds) * 1000);
+  }
 }
 
 function submit(form: HTMLFormElement, submitter: HTMLElement | null): void {

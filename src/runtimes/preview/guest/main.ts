@@ -5,7 +5,16 @@ import { captureConsole, listenForErrors, say } from './console';
 import { hideFirstTries, interceptElements, linkTree } from './elements';
 import { connect, pause, settle } from './host';
 import { marking } from './jsx';
-import { announce, base, interceptLocation, listenForLeaving, owner, seen, showFragment } from './location';
+import {
+  announce,
+  base,
+  interceptLocation,
+  listenForLeaving,
+  owner,
+  seen,
+  showFragment,
+  takeOverRefresh,
+} from './location';
 import { turn } from './loops';
 import { keepScrolls, restoreScrolls, standInForStorage } from './memory';
 import { adoptImportMap, importerAt, loadModules, metaOf, takeImportMap } from './modules';
@@ -30,6 +39,7 @@ async function linkedMarkup(page: Served): Promise<string> {
   const replaced = 'base, script[type=importmap], meta[http-equiv="content-security-policy" i]';
   for (const element of parsed.querySelectorAll(replaced)) element.remove();
   await Promise.all([linkTree(parsed.documentElement), loadModules(page.imports)]);
+  takeOverRefresh(parsed);
   parsed.head.prepend(base.cloneNode(), takeImportMap());
   return `<!doctype html>${parsed.documentElement.outerHTML}`;
 }
