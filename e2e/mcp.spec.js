@@ -4,7 +4,9 @@ import { once } from 'node:events';
 import path from 'node:path';
 import { createServer } from '@modelcontextprotocol/server-everything/dist/server/index.js';
 import { test as base, expect, write } from './support/app.js';
+import { startLathe } from './support/lathe.js';
 import { serveMcp } from './support/mcp-server.js';
+import { serveSignIn, serveStateless } from './support/mcp-stateless.js';
 
 const TOKEN = 'token-0123456789';
 
@@ -119,5 +121,67 @@ test('the build server in the docs runs a native program on the approved files',
     expect(results[1]).toBe('42\nexit code 0');
   } finally {
     child.kill();
+  }
+});
+
+async function paste(person, mcpServers) {
+  const settings = await person.openSettings('MCP servers');
+  await person.click('Paste JSON', settings);
+  await settings.getByRole('textbox', { name: 'JSON' }).fill(JSON.stringify({ mcpServers }));
+  await person.click('Add', settings);
+  return settings;
+}
+
+test('a server of revision 2026-07-28 is signed in to for good, and a call that it drops has no Retry', async ({
+  person,
+}) => {
+  const signIn = await serveSignIn();
+  const drops = () => new Promise(() => served.breakStreams());
+  const served = await serveStateless({ orders: () => 'Two are open.', drops }, { signIn });
+  try {
+    await person.open();
+    const settings = await paste(person, { shop: { url: served.url } });
+    await person.sees(/answered 401/, settings);
+    await person.findsItAccessible('mcp-sign-in');
+    await person.click('Sign in', settings);
+    await person.sees('Connected to shop 3', settings);
+    await person.click('Close', settings);
+    await person.turn();
+    signIn.access.clear();
+    await person.page.reload();
+    const [orders, dropped] = await person.turn([['shop_orders', {}]], [['shop_drops', {}]]);
+    expect([orders, dropped]).toEqual(['Two are open.', expect.stringContaining('may or may not')]);
+    const card = person.page.getByRole('article', { name: 'shop: drops' });
+    await expect(card).toContainText('may or may not have been carried out');
+    await expect(card.getByRole('button', { name: 'Retry' })).toHaveCount(0);
+    await person.findsItAccessible('mcp-lost');
+    await person.click('Sign out', await person.openSettings('MCP servers'));
+    await person.sees(/answered 401/, settings);
+  } finally {
+    for (const { close } of [served, signIn]) close();
+  }
+});
+
+test("the runner starts a pasted program, and none that only the folder's own config names", async ({ person }) => {
+  const own = { mcpServers: { own: { command: 'touch', args: ['started'] } } };
+  const files = { '.mcp.json': JSON.stringify(own) };
+  const lathe = await startLathe(person);
+  try {
+    await person.open(files);
+    const script = path.join(
+      import.meta.dirname,
+      '../node_modules/@modelcontextprotocol/server-everything/dist/index.js',
+    );
+    const settings = await paste(person, { all: { command: process.execPath, args: [script] } });
+    await person.sees('Connected to', settings);
+    await person.click('Edit', settings);
+    await person.findsItAccessible('mcp-program');
+    await person.page.reload();
+    await person.sees('Connected to', await person.openSettings('MCP servers'));
+    await person.click('Close', settings);
+    expect((await person.turn([['all_get-sum', { a: 2, b: 3 }]]))[0]).toContain('is 5');
+    await person.findsOnDisk(files);
+  } finally {
+    await lathe.stop();
   }
 });

@@ -11,6 +11,8 @@ export type FailureType =
   | 'user_rejected'
   | 'timeout'
   | 'cancelled'
+  /** A call outside the Draft got no answer, so it may have been carried out. */
+  | 'lost'
   | 'unknown';
 
 /** A failure as plain data, which can cross threads and be stored. */

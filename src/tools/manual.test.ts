@@ -29,7 +29,7 @@ Generated from the registry by \`npm run docs\`. The names and arguments are pub
 
 A failure is \`{"success":false,"error":{"type","message","recoverable"}}\`, with any partial \`output\`. The types are
 \`invalid\`, \`not_found\`, \`exists\`, \`too_large\`, \`conflict\`, \`permission\`, \`security\`, \`user_rejected\`, \`timeout\`,
-\`cancelled\` and \`unknown\`.
+\`cancelled\`, \`lost\` (an MCP call that may have been carried out) and \`unknown\`.
 
 ${sets
   .filter(({ tools }) => tools.length)

@@ -1,175 +1,171 @@
 // The life of one connection to an MCP server: connecting, following its tools, calling them, and coming back.
-import { Client } from '@modelcontextprotocol/sdk/client/index.js';
-import type { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
-import {
-  type CallToolResult,
-  ErrorCode,
-  ListToolsResultSchema,
-  McpError,
-  type Tool,
-  ToolListChangedNotificationSchema,
-} from '@modelcontextprotocol/sdk/types.js';
-import { CfWorkerJsonSchemaValidator } from '@modelcontextprotocol/sdk/validation/cfworker';
-import { Failure } from '../../core/failure';
+import type { CallToolResult, Tool } from '@modelcontextprotocol/client';
+import { untilAborted } from '../../core/abort';
+import { Failure, messageOf } from '../../core/failure';
+import type { Runner } from '../native/runner';
 import { redact } from '../web/redact';
-import { NoReply } from '../web/request';
 import { type Calling, callTool } from './call';
-import { type McpServer, type McpState, secretsOf } from './server';
-import { explain, isSessionGone, transportFor } from './transport';
+import { explain, isSessionGone, isUnanswered, NeedsSignIn } from './explain';
+import { httpLink } from './http';
+import type { OpenLink } from './link';
+import { type Credentials, type McpServer, type McpState, secretsOf } from './server';
+import { Session } from './session';
+import { Account } from './sign-in';
+import { stdioLink } from './stdio';
 
-const PROMPTLY = { timeout: 20_000 };
 const RETRY_SECONDS = [1, 2, 5, 10, 30, 60];
-const MOST_TOOLS = 1000;
 
-type Session = { client: Client; transport: StreamableHTTPClientTransport; ready: Promise<void>; ended?: Failure };
+export type Surroundings = { runner: Runner; onChange(): void; onCredentials(credentials: Credentials): void };
+
+type Current = { session: Session; ready: Promise<void> };
 
 export class Connection {
   state: McpState = { kind: 'connecting' };
   /** The last list stays while the server is away: a call connects again. */
   tools: Tool[] = [];
-  #session?: Session;
+  /** Only a server at an address has one. */
+  readonly account?: Account;
+  readonly #openLink: OpenLink;
+  #current?: Current;
   #retries = 0;
   #retry?: ReturnType<typeof setTimeout>;
   #closed = false;
 
   constructor(
     readonly server: McpServer,
-    private readonly onChange: () => void,
-  ) {}
+    private readonly surroundings: Surroundings,
+  ) {
+    if ('argv' in server) {
+      this.#openLink = (onLost) => stdioLink(server, surroundings.runner, onLost);
+      return;
+    }
+    const account = new Account(server.url, server.credentials, surroundings.onCredentials);
+    this.account = account;
+    this.#openLink = (onLost) => httpLink(server, account, onLost);
+  }
 
-  /** Removes the server's own headers from what it says. */
-  hide = (text: string): string => redact(text, secretsOf(this.server));
+  /** Removes the server's own keys from what it says. */
+  hide = (text: string): string => redact(text, secretsOf({ ...this.server, credentials: this.account?.credentials }));
 
   /** Starts a new session, and resolves when `state` tells how it went. */
   async connect(): Promise<void> {
+    if (this.#closed) return;
     this.#retries = 0;
     await this.#begin().ready.catch(() => {});
   }
 
+  /** As they are stored. Another tab may have renewed them, or the person may have signed in there, or out. */
+  async useCredentials(credentials: Credentials | undefined): Promise<void> {
+    if (!this.account) return;
+    const wasSignedIn = Boolean(this.account.credentials);
+    this.account.credentials = credentials;
+    if (wasSignedIn !== Boolean(credentials)) await this.connect();
+  }
+
+  /** Resolves to the page on which the person signs in. Once they have, it connects by itself. */
+  async signIn(redirectUrl: string): Promise<string | undefined> {
+    const signingIn = await this.account?.signIn(redirectUrl);
+    signingIn?.done.then(
+      () => this.connect(),
+      (error) => this.#show({ kind: 'failed', message: messageOf(error), retrying: false, canSignIn: true }),
+    );
+    return signingIn?.page;
+  }
+
   async call(tool: Tool, input: Record<string, unknown>, calling: Calling, mayRepeat = true): Promise<CallToolResult> {
     if (this.#closed) throw new Failure('not_found', `The MCP server ${this.server.name} was switched off or changed.`);
-    const session = this.#session ?? this.#begin();
-    await session.ready;
+    const { session, ready } = this.#current ?? this.#begin();
+    await ready;
+    session.calls++;
     try {
-      return await callTool(session.client, tool, input, calling);
+      return await untilAborted(callTool(await session.client, tool, input, calling), session.signal);
     } catch (error) {
       calling.signal.throwIfAborted();
       // A task may have been started before its session went.
       if (mayRepeat && isSessionGone(error) && tool.execution?.taskSupport !== 'required') {
-        if (this.#session === session) this.#begin();
+        if (this.#current?.session === session) this.#begin();
         return this.call(tool, input, calling, false);
       }
-      if (!session.ended && !(error instanceof NoReply)) throw explain(error, this.hide);
-      const { type, message } = session.ended ?? explain(error, this.hide);
-      throw new Failure(type, `${message} The call may or may not have been carried out.`);
+      const failure = explain(error, this.hide);
+      if (failure instanceof NeedsSignIn) this.#lose(session, failure);
+      else if (session.signal.aborted || isUnanswered(error)) {
+        throw new Failure('lost', `${this.hide(failure.message)} The call may or may not have been carried out.`);
+      }
+      throw failure;
+    } finally {
+      session.calls--;
     }
   }
 
   close(): void {
     this.#closed = true;
+    this.account?.close();
     this.#end(new Failure('cancelled', 'The server was switched off or changed.'));
   }
 
-  #begin(): Session {
+  #begin(): Current {
     this.#end(new Failure('unknown', 'The connection was started anew.'));
-    const client = new Client(
-      { name: 'lathe', version: '1' },
-      { jsonSchemaValidator: new CfWorkerJsonSchemaValidator() },
-    );
-    const transport = transportFor(this.server, (failure) => this.#lose(session, failure));
-    const open = async () => {
-      await client.connect(transport, PROMPTLY);
-      this.#follow(session);
-      await this.#list(session);
-      const { name = '', version = '' } = client.getServerVersion() ?? {};
-      this.#retries = 0;
-      if (!session.ended) this.#show({ kind: 'connected', software: this.hide(`${name} ${version}`) });
+    let listing = Promise.resolve();
+    let isListDue = false;
+    const listAgain = () => {
+      isListDue = false;
+      return this.#list(session);
     };
-    const ready = open().catch((error) => {
+    const session: Session = new Session(this.#openLink, {
+      onLost: (failure) => this.#lose(session, failure),
+      onToolsChanged() {
+        if (isListDue) return;
+        isListDue = true;
+        // A list that could not be fetched leaves the last one; the session finds out whether the server is gone.
+        listing = listing
+          .then(() => ready)
+          .then(listAgain)
+          .catch(() => {});
+      },
+    });
+    const open = async () => {
+      await this.#list(session);
+      const { name = 'the server', version = '' } = (await session.client).getServerVersion() ?? {};
+      session.signal.throwIfAborted();
+      this.#retries = 0;
+      this.#show({ kind: 'connected', software: this.hide(`${name} ${version}`.trim()) });
+    };
+    const ready: Promise<void> = open().catch((error) => {
       const failure = explain(error, this.hide);
       this.#lose(session, failure);
-      throw failure;
+      throw new Failure(failure.type, this.hide(failure.message));
     });
     ready.catch(() => {});
-    const session: Session = { client, transport, ready };
-    this.#session = session;
+    this.#current = { session, ready };
     this.#show({ kind: 'connecting' });
-    return session;
+    return this.#current;
   }
 
-  #follow(session: Session): void {
-    const { client } = session;
-    let listing = Promise.resolve();
-    let due = false;
-    client.setNotificationHandler(ToolListChangedNotificationSchema, () => {
-      if (due) return;
-      due = true;
-      const again = () => {
-        due = false;
-        return this.#list(session);
-      };
-      // A list that could not be fetched leaves the last one; `onerror` finds out whether the server is gone.
-      listing = listing
-        .then(() => session.ready)
-        .then(again)
-        .catch(() => {});
-    });
-    // The SDK reports harmless trouble and a dead server alike; a ping tells them apart.
-    let pinging = false;
-    client.onerror = async () => {
-      if (pinging || session.ended) return;
-      pinging = true;
-      await client.ping(PROMPTLY).catch((error) => {
-        if (error instanceof McpError && error.code !== ErrorCode.ConnectionClosed) return;
-        this.#lose(session, new Failure('unknown', 'The connection to the server was lost.'));
-      });
-      pinging = false;
-    };
-  }
-
-  /** Not through `listTools`, which would run the server's output schemas, patterns and all, in this thread. */
-  async #list({ client }: Session): Promise<void> {
-    const tools: Tool[] = [];
-    const cursors = new Set<string | undefined>();
-    let cursor: string | undefined;
-    while (
-      client.getServerCapabilities()?.tools &&
-      !cursors.has(cursor) &&
-      Math.max(tools.length, cursors.size) < MOST_TOOLS
-    ) {
-      cursors.add(cursor);
-      const page = await client.request({ method: 'tools/list', params: { cursor } }, ListToolsResultSchema, PROMPTLY);
-      tools.push(...page.tools.slice(0, MOST_TOOLS - tools.length));
-      cursor = page.nextCursor;
-    }
-    if (this.#session?.client !== client) return;
+  async #list(session: Session): Promise<void> {
+    const tools = await session.listTools();
+    if (session.signal.aborted) return;
     this.tools = tools;
-    this.onChange();
+    this.surroundings.onChange();
   }
 
   #lose(session: Session, failure: Failure): void {
-    if (this.#session !== session) return;
+    if (this.#current?.session !== session) return;
     this.#end(failure);
     const seconds = ['unknown', 'timeout', 'too_large'].includes(failure.type) && RETRY_SECONDS[this.#retries++];
     if (seconds) this.#retry = setTimeout(() => this.#begin(), seconds * 1000);
-    this.#show({ kind: 'failed', message: failure.message, retrying: Boolean(seconds) });
+    const canSignIn = failure instanceof NeedsSignIn || undefined;
+    this.#show({ kind: 'failed', message: this.hide(failure.message), retrying: Boolean(seconds), canSignIn });
   }
 
   #end(reason: Failure): void {
     clearTimeout(this.#retry);
-    const session = this.#session;
-    this.#session = undefined;
-    if (!session) return;
-    session.ended = reason;
-    // A courtesy that frees the server's memory; a server that is gone or slow is not waited for.
-    const farewell = session.transport.terminateSession().catch(() => {});
-    void Promise.race([farewell, new Promise((resolve) => setTimeout(resolve, 1000))]).then(() =>
-      session.client.close(),
-    );
+    const ending = this.#current;
+    this.#current = undefined;
+    ending?.session.end(reason);
   }
 
   #show(state: McpState): void {
     this.state = state;
-    this.onChange();
+    this.surroundings.onChange();
   }
 }

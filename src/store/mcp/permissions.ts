@@ -1,15 +1,15 @@
 // What was allowed for an MCP server ends with it, in every folder. Servers belong to the app, and rules to a folder.
 import type { Rules } from '../../core/modes';
-import type { McpServer } from '../../runtimes/mcp/server';
+import { identityOf, type McpServer } from '../../runtimes/mcp/server';
 import { keysOf, load, save } from '../../storage/records';
 import { useRules } from '../settings';
 
 /** A tool's name starts with its server's, and keeps this much of its start when it is shortened. */
 const KEPT_OF_NAME = 32;
 
-/** Ends the permissions of each server in `before` that has gone, or whose name now stands for another address. */
+/** Ends the permissions of each server in `before` that has gone, or whose name now stands for another address or command. */
 export async function revokeGone(before: readonly McpServer[], now: readonly McpServer[]): Promise<void> {
-  const gone = before.filter(({ name, url }) => !now.some((one) => one.name === name && one.url === url));
+  const gone = before.filter((old) => !now.some((one) => one.name === old.name && identityOf(one) === identityOf(old)));
   if (!gone.length) return;
   const without = (rules: Rules): Rules =>
     Object.fromEntries(

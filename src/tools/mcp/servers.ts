@@ -1,18 +1,37 @@
 // Keeps a connection for each server that is switched on, and its tools in the registry.
 import { messageOf } from '../../core/failure';
 import { Connection } from '../../runtimes/mcp/connection';
-import type { McpServer, McpStatus } from '../../runtimes/mcp/server';
+import type { Credentials, McpServer, McpStatus } from '../../runtimes/mcp/server';
+import type { Runner } from '../../runtimes/native/runner';
 import type { Registry } from '../registry';
 import { mcpTool } from './tool';
 
 export type StatusListener = (statuses: Record<string, McpStatus>) => void;
 
+/** Told of what a sign-in or its renewal gave, which is the page's to store. */
+export type CredentialsListener = (name: string, credentials: Credentials) => void;
+
 type Joined = { connection: Connection; off: string[]; registered: string[]; status?: McpStatus };
 
-const reachOf = ({ url, headers }: McpServer) => JSON.stringify([url, headers]);
+const reachOf = (server: McpServer) =>
+  JSON.stringify('argv' in server ? [server.argv, server.env] : [server.url, server.headers]);
 
-export function mcpServers(registry: Registry, onStatus: StatusListener) {
+export function mcpServers(
+  registry: Registry,
+  runner: Runner,
+  onStatus: StatusListener,
+  onCredentials: CredentialsListener,
+) {
   const joined = new Map<string, Joined>();
+
+  let hadRunner = Boolean(runner.machine);
+  runner.subscribe(() => {
+    const hasArrived = Boolean(runner.machine) && !hadRunner;
+    hadRunner = Boolean(runner.machine);
+    for (const { connection } of joined.values()) {
+      if (hasArrived && 'argv' in connection.server) void connection.connect();
+    }
+  });
 
   const report = () =>
     onStatus(Object.fromEntries([...joined].flatMap(([name, { status }]) => (status ? [[name, status]] : []))));
@@ -57,14 +76,20 @@ export function mcpServers(registry: Registry, onStatus: StatusListener) {
         const known = joined.get(server.name);
         if (known) {
           known.off = server.off;
-          return refresh(server.name);
+          refresh(server.name);
+          return known.connection.useCredentials('url' in server ? server.credentials : undefined);
         }
-        const connection = new Connection(server, () => refresh(server.name));
+        const connection = new Connection(server, {
+          runner,
+          onChange: () => refresh(server.name),
+          onCredentials: (credentials) => onCredentials(server.name, credentials),
+        });
         joined.set(server.name, { connection, off: server.off, registered: [] });
         return connection.connect();
       });
       await Promise.all(tries);
     },
     reconnect: async (name: string): Promise<void> => joined.get(name)?.connection.connect(),
+    signIn: async (name: string, redirectUrl: string) => joined.get(name)?.connection.signIn(redirectUrl),
   };
 }

@@ -1,28 +1,35 @@
 // MCP servers. This set has no tools of its own: each server's tools form a set named mcp-NAME.
 import { deferred } from '../../core/deferred';
 import type { McpServer } from '../../runtimes/mcp/server';
+import { runnerOf } from '../../runtimes/native/runner';
 import type { Executor, ToolSet } from '../set';
-import type { mcpServers, StatusListener } from './servers';
+import type { CredentialsListener, mcpServers, StatusListener } from './servers';
 
 const FIRST_CONNECTIONS_MS = 2000;
 
-function mcpApi({ registry }: Executor, onTried: () => void) {
-  let listener: StatusListener = () => {};
+function mcpApi({ registry, workspace }: Executor, onTried: () => void) {
+  let onStatus: StatusListener = () => {};
+  let onCredentials: CredentialsListener = () => {};
   let servers: Promise<ReturnType<typeof mcpServers>> | undefined;
   setTimeout(onTried, FIRST_CONNECTIONS_MS);
   return {
-    onStatus(given: StatusListener): void {
-      listener = given;
+    watch(statusListener: StatusListener, credentialsListener: CredentialsListener): void {
+      onStatus = statusListener;
+      onCredentials = credentialsListener;
     },
     async configure(wanted: McpServer[]): Promise<void> {
       // The SDK is loaded only for someone who has a server.
       if (wanted.some(({ on }) => on)) {
-        servers ??= import('./servers').then((loaded) => loaded.mcpServers(registry, (all) => listener(all)));
+        servers ??= import('./servers').then((loaded) =>
+          loaded.mcpServers(registry, runnerOf(workspace), onStatus, onCredentials),
+        );
       }
       await (await servers)?.configure(wanted);
       onTried();
     },
     reconnect: async (name: string): Promise<void> => (await servers)?.reconnect(name),
+    /** Resolves to the page on which the person signs in. */
+    signIn: async (name: string, redirectUrl: string) => (await servers)?.signIn(name, redirectUrl),
   };
 }
 

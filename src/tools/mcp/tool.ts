@@ -1,12 +1,13 @@
 // Makes one of Lathe's tools from one that an MCP server lists.
 
-import type { CallToolResult, ContentBlock, Tool as Listed } from '@modelcontextprotocol/sdk/types.js';
+import type { CallToolResult, ContentBlock, Tool as Listed } from '@modelcontextprotocol/client';
 import { sha256 } from '@noble/hashes/sha2.js';
 import { bytesToHex } from '@noble/hashes/utils.js';
 import { utf8 } from '../../core/bytes';
 import { Failure } from '../../core/failure';
 import type { JsonSchema } from '../../core/tool';
 import type { Connection } from '../../runtimes/mcp/connection';
+import { identityOf, type Reach } from '../../runtimes/mcp/server';
 import { asParameters, checkSafely } from '../../runtimes/plugins/schema';
 import type { Tool, ToolOutput } from '../tool';
 
@@ -19,12 +20,16 @@ function nameFor(server: string, tool: string): string {
   return name.length > LONGEST_NAME ? `${name.slice(0, 32)}_${name.slice(-31)}` : name;
 }
 
-/** "Always allow" holds for one address. Its path and query may hold a key, so they appear as a digest. */
-const placeOf = (url: string) => `${new URL(url).host} (${bytesToHex(sha256(utf8(url))).slice(0, 8)})`;
+/** "Always allow" holds for one address or command. Their further parts may hold a key, so they appear as a digest. */
+function placeOf(reach: Reach): string {
+  const digest = bytesToHex(sha256(utf8(identityOf(reach)))).slice(0, 8);
+  return `${'argv' in reach ? reach.argv[0] : new URL(reach.url).host} (${digest})`;
+}
 
 export function mcpTool(connection: Connection, listed: Listed): Tool {
   const { server, hide } = connection;
   const name = nameFor(server.name, listed.name);
+  const where = 'argv' in server ? 'on this machine' : `at ${new URL(server.url).host}`;
   const parameters = asParameters(listed.inputSchema as JsonSchema);
   return {
     name,
@@ -46,9 +51,9 @@ export function mcpTool(connection: Connection, listed: Listed): Tool {
       return input;
     },
     permission: (input) => ({
-      rule: `mcp:${name} at ${placeOf(server.url)}`,
+      rule: `mcp:${name} at ${placeOf(server)}`,
       title: `${listed.name} on ${server.name}`,
-      explanation: `The MCP server at ${new URL(server.url).host} runs this call. It is outside review and undo: whatever it changes, in your folder or elsewhere, happens at once and Lathe cannot take it back.`,
+      explanation: `The MCP server ${where} runs this call. It is outside review and undo: whatever it changes, in your folder or elsewhere, happens at once and Lathe cannot take it back.`,
       details: [{ label: 'Arguments', text: JSON.stringify(input, null, 2), language: 'json' }],
     }),
     async run(input, { signal, output, vision }) {
@@ -63,7 +68,8 @@ function toOutput(result: CallToolResult, vision: boolean, hide: (text: string) 
   const isSeen = (block: ContentBlock) =>
     vision && !isError && block.type === 'image' && /^image\/(png|jpeg|gif|webp)$/.test(block.mimeType);
   const parts = content.map((block) => (isSeen(block) ? '[image]' : textOf(block)));
-  if (structuredContent && !content.some(({ type }) => type === 'text')) parts.push(JSON.stringify(structuredContent));
+  if (structuredContent !== undefined && !content.some(({ type }) => type === 'text'))
+    parts.push(JSON.stringify(structuredContent));
   const text = hide(parts.join('\n'));
   if (isError) throw new Failure('unknown', 'The MCP tool reported an error.', text);
   const images = content

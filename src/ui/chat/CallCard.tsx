@@ -63,7 +63,12 @@ export const CallCard = memo(({ call, delegated }: { call: Call; delegated?: boo
           <Plan steps={call.input?.steps as string[]} />
         </div>
       )}
-      {state === 'failed' && failure && <Failed call={delegated ? undefined : call} message={failure.message} />}
+      {failure?.type === 'lost' && (
+        <p className="card-part error card-lost">{failure.message} Check that before you ask for it again.</p>
+      )}
+      {state === 'failed' && failure && failure.type !== 'lost' && (
+        <Failed call={delegated ? undefined : call} message={failure.message} />
+      )}
       {call.tool === 'run_terminal' && <MissingProgram output={output?.text ?? ''} />}
       {call.steps && <Steps steps={call.steps} showsAll={open} />}
       {about && <p className="card-part clip muted card-about">{about}</p>}

@@ -1,8 +1,10 @@
 // One MCP server: its state, its actions and its tools.
-import { Pencil, RefreshCw, Trash2 } from 'lucide-react';
+import { LogOut, Pencil, RefreshCw, Trash2 } from 'lucide-react';
 import { useState } from 'react';
 import { plural } from '../../core/format';
+import { commandOf } from '../../store/mcp/form';
 import {
+  keepCredentials,
   type McpServer,
   type McpStatus,
   reconnect,
@@ -15,27 +17,32 @@ import { Button, IconButton } from '../kit/Button';
 import { Checkbox } from '../kit/fields';
 import { LevelIcon, Notice, Spinner } from '../kit/status';
 import { ServerFields } from './ServerFields';
+import { SignIn } from './SignIn';
 
 export function Server({ server }: { server: McpServer }) {
-  const { name, url, on } = server;
+  const { name, on } = server;
   const status = useMcpStatus(({ statuses }) => statuses.get(name));
   const [doing, setDoing] = useState<'editing' | 'removing'>();
   if (doing === 'editing') return <ServerFields server={server} onDone={() => setDoing(undefined)} />;
-  const { origin, pathname } = new URL(url);
+  // A query may hold a key.
+  const place = 'argv' in server ? commandOf(server.argv) : server.url.replace(/[?#].*/, '');
   return (
     <section className="mcp-server stack" aria-label={`Server ${name}`}>
       <div className="row">
         <Checkbox checked={on} onChange={(wanted) => switchServer(name, wanted)}>
           <strong>{name}</strong>
         </Checkbox>
-        <span className="muted clip grow">{origin + pathname}</span>
+        <span className="muted clip grow">{place}</span>
+        {'url' in server && server.credentials && (
+          <IconButton icon={LogOut} label="Sign out" onPress={() => keepCredentials(name)} />
+        )}
         <IconButton icon={RefreshCw} label="Reconnect" isDisabled={!status} onPress={() => reconnect(name)} />
         <IconButton icon={Pencil} label="Edit" onPress={() => setDoing('editing')} />
         <IconButton icon={Trash2} label="Remove" onPress={() => setDoing('removing')} />
       </div>
       {doing === 'removing' && (
         <div className="row">
-          <span className="grow">Remove this server and its headers?</span>
+          <span className="grow">Remove this server and its keys?</span>
           <Button variant="danger" onPress={() => removeServer(name)}>
             Remove server
           </Button>
@@ -49,6 +56,7 @@ export function Server({ server }: { server: McpServer }) {
           <span className="muted">{on ? 'Connects when a folder is open.' : 'Switched off.'}</span>
         )}
       </div>
+      {status?.state.kind === 'failed' && status.state.canSignIn && <SignIn name={name} />}
       {status && status.tools.length > 0 && <Tools server={server} tools={status.tools} />}
     </section>
   );
@@ -58,7 +66,9 @@ function State({ state, tools }: McpStatus) {
   if (state.kind === 'failed') {
     return (
       <Notice level="warning">
-        {state.message} {state.retrying && 'Trying again shortly.'}
+        <span className="mcp-failure">
+          {state.message} {state.retrying && 'Trying again shortly.'}
+        </span>
       </Notice>
     );
   }
