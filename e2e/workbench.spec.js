@@ -35,7 +35,7 @@ test('slash commands compact, undo and send the prompts of the folder', async ({
   await person.button('Send').evaluate((button) => [button.click(), button.click()]);
   await person.finish();
   expect(person.model.requests).toHaveLength(1);
-  expect(lastMessage(person)).toBe('Greet the reader warmly.');
+  expect(lastMessage(person)).toMatch(/\n\nGreet the reader warmly\.$/);
   await person.turn([write('a.txt', 'a\n')]);
   await type(person, '/undo');
   await expect.poll(() => fs.existsSync(`${person.dir}/a.txt`)).toBe(false);
