@@ -4,7 +4,7 @@ import { setStage } from '../e2e/support/stage.js';
 import { median } from './support/measure.js';
 
 const STEPS = 10;
-const ROUNDS = 6;
+const ROUNDS = 4;
 const TOTAL = 500 + STEPS * ROUNDS;
 
 /** Sends the given requests one after the other, and reads each reply to its end. */
@@ -56,8 +56,7 @@ export default async function steps(report) {
     report({ name, ours: median(ours), baseline: { name: 'a bare fetch loop', value: median(floor) }, target: 2.5 });
   }
 
-  await turnOf(STEPS, []);
-  await compare('From a read call to the next request');
+  await compare(`From a read call to the next request, over a chat's first ${STEPS * ROUNDS} steps`);
   await turnOf(500 - next, []);
   await compare('The same after 500 steps');
   await stage.close();
