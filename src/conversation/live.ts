@@ -37,8 +37,9 @@ export function createLive(storage: Records, chatId: string, stored: Reply | und
     show(activity: Activity): void {
       const { text = '', thinking = '' } = (activity.kind === 'replying' && activity.progress) || {};
       if (text || thinking) {
+        const save = partial ? storage.saveSoon : storage.save;
         partial = { role: 'assistant', text, thinking, calls: [] };
-        storage.saveSoon(partialKey(chatId), partial);
+        save(partialKey(chatId), partial);
       } else takePartialReply();
       set({ activity });
     },
