@@ -4,8 +4,16 @@ import type { JsonSchema, ToolSpec } from '../core/tool';
 
 const DEEPEST = 8;
 
+const plainForms = new WeakMap<ToolSpec, ToolSpec>();
+
 /** One object at the top, with no alternatives there, and `items` in each array. */
 export function withPlainSchema(tool: ToolSpec): ToolSpec {
+  const plain = plainForms.get(tool) ?? plainFormOf(tool);
+  plainForms.set(tool, plain);
+  return plain;
+}
+
+function plainFormOf(tool: ToolSpec): ToolSpec {
   const root = tool.parameters;
   const { $ref, allOf, anyOf, oneOf, not, enum: _values, const: _value, ...rest } = root;
   const { properties, required } = flattened(root, root, 0);

@@ -10,10 +10,14 @@ import { openAi } from './openai';
 /** What LM Studio loads a model with when it is not told. */
 const DEFAULT_WINDOW = 4096;
 
+/** Marking a model as used waits for storage, which is too slow for each step. */
+const MARK_INTERVAL_MS = 60_000;
+
 export function lmStudio({ server, model, settings }: Target): Adapter {
   const chat = openAi({ server: { ...server, url: `${server.url}/v1` }, model, settings });
   const wanted = Math.min(settings.window ?? USUAL_WINDOW, model.largestWindow ?? Number.POSITIVE_INFINITY);
   let loaded = model.loaded !== false;
+  let markedAt = 0;
 
   const adapter: Adapter = {
     ...chat,
@@ -34,7 +38,10 @@ export function lmStudio({ server, model, settings }: Target): Adapter {
           throw new ModelError('overflow', message, { window: adapter.window });
         }
       }
-      await markUsed(server, model.name);
+      if (Date.now() - markedAt > MARK_INTERVAL_MS) {
+        markedAt = Date.now();
+        await markUsed(server, model.name);
+      }
       await chat.stream(exchange);
     },
   };
