@@ -6,6 +6,7 @@ import type { Files } from '../core/files';
 import { whyHiddenHere, whyUnwritable } from '../core/names';
 import { mapParallel } from '../core/parallel';
 import { ancestorsOf, nameOf, type Path, parentOf } from '../core/path';
+import { serially } from '../core/serial';
 import type { Blobs } from '../storage/blobs';
 import { notAFile, notAFolder, notFound } from './errors';
 import { readWhole } from './folder';
@@ -25,7 +26,8 @@ export class Layer extends RespellingOverlay implements Files {
   /** The time of each file when it was read, to catch a save by another program between a read and a write. */
   readonly #readAt = new Map<Path, number>();
   #bytes = 0;
-  #queue: Promise<unknown> = Promise.resolve();
+  /** Each change looks before it writes, so changes that were started together take turns. */
+  readonly #inTurn = serially();
 
   override async read(given: Path): Promise<Bytes> {
     const path = await this.spellForReading(given);
@@ -91,13 +93,6 @@ export class Layer extends RespellingOverlay implements Files {
       await blobs.put(contents);
       return tidy(changes);
     });
-
-  /** Each change looks before it writes, so changes that were started together take turns. */
-  #inTurn<T>(work: () => Promise<T>): Promise<T> {
-    const done = this.#queue.then(work);
-    this.#queue = done.catch(() => {});
-    return done;
-  }
 
   async #write(path: Path, bytes: Bytes, movedFrom?: Path): Promise<void> {
     for (const named of [...ancestorsOf(path), path]) await this.#checkName(named);
