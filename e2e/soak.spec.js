@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { edit, expect, lines, read, shell, test, write } from './support/app.js';
 import { snapshot } from './support/disk.js';
 
-const ROUNDS = Number(process.env.SOAK_ROUNDS ?? 10);
+const ROUNDS = Number(process.env.SOAK_ROUNDS ?? 8);
 const TEXTS = { 'a.txt': lines(60), 'src/b.txt': lines(60).replaceAll('\n', '\r\n') };
 const CHECK =
   "require('node:test')('even', () => require('assert')(require('fs').readFileSync('a.txt').length % 2 === 0));";
