@@ -4,6 +4,7 @@ import type { Bytes } from '../../core/bytes';
 import { whyHidden } from '../../core/names';
 import { isInGit, type Path } from '../../core/path';
 import type { Area, View } from '../../core/runner';
+import { serially } from '../../core/serial';
 import { Ports } from '../processes/ports';
 import { carry, findDifferences } from './collect';
 import { Outputs } from './outputs';
@@ -39,7 +40,8 @@ export class Mirror {
   users = 0;
   /** The secret files and the repositories that the last update left out. */
   withheld: Path[] = [];
-  #queue: Promise<unknown> = Promise.resolve();
+  /** Updates and collections take turns. */
+  readonly inTurn = serially();
   /** A runner that was killed left its commands' changes behind. */
   #mayHoldStrays = true;
   readonly #secrecy = new Secrecy();
@@ -54,13 +56,6 @@ export class Mirror {
   ) {
     this.project = new Replica(path.join(home, 'project', path.basename(folder)), folder);
     this.tmp = new Replica(path.join(home, 'tmp'));
-  }
-
-  /** Updates and collections take turns. */
-  inTurn<T>(work: () => Promise<T>): Promise<T> {
-    const done = this.#queue.then(work);
-    this.#queue = done.catch(() => {});
-    return done;
   }
 
   /** Call it in turn. One that was cancelled or failed is taken up by the next. */
