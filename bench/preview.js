@@ -6,22 +6,22 @@ import { setStage } from '../e2e/support/stage.js';
 import { scaffold, serveWithVite } from '../e2e/support/vite-project.js';
 import { interleaved, timed } from './support/measure.js';
 
-/** Runs in each page: reports the frame after the one in which the heading was first drawn. */
-function reportPaint() {
-  const look = () => {
-    const heading = document.querySelector('h1')?.textContent;
-    if (!heading?.startsWith('Edit ')) return requestAnimationFrame(look);
-    requestAnimationFrame(() => window.painted(heading, Date.now()));
-  };
-  requestAnimationFrame(look);
-}
+/** A heading that notes the time of the frame after the one in which it was first drawn. */
+const headingOf = (text) =>
+  `<h1 ref={(h1) => void requestAnimationFrame(() => requestAnimationFrame(() => h1?.setAttribute('data-at', Date.now())))}>${text}</h1>`;
 
-/** Runs in Lathe: a page is drawn out of sight first, so this reports the frame after it was put on show. */
-function reportShow() {
-  const shown = () => requestAnimationFrame(() => requestAnimationFrame(() => window.painted('shown', Date.now())));
-  new MutationObserver(shown).observe(document.querySelector('.page-holder'), {
-    subtree: true,
-    attributeFilter: ['inert'],
+const drawnAt = async (page, text) =>
+  Number(await page.locator(`h1[data-at]:text-is("${text}")`).getAttribute('data-at'));
+
+/** Runs in Lathe: a page is drawn out of sight first, so this notes the frame after the next one is put on show. */
+function awaitShow() {
+  window.shownAt = new Promise((resolve) => {
+    const observer = new MutationObserver(() => {
+      if (document.querySelector('.page-holder > [inert]')) return;
+      observer.disconnect();
+      requestAnimationFrame(() => requestAnimationFrame(() => resolve(Date.now())));
+    });
+    observer.observe(document.querySelector('.page-holder'), { subtree: true, attributeFilter: ['inert'] });
   });
 }
 
@@ -31,10 +31,6 @@ export default async function preview(report) {
   const viteDir = path.join(stage.scratch, 'under-vite');
   for (const dir of [person.dir, viteDir]) scaffold(dir, 'react-ts');
   const app = fs.readFileSync(path.join(viteDir, 'src/App.tsx'), 'utf8');
-  const waiting = new Map();
-  const paintOf = (name) => new Promise((resolve) => waiting.set(name, resolve));
-  await stage.context.exposeFunction('painted', (name, at) => waiting.get(name)?.(at));
-  await stage.context.addInitScript(reportPaint);
 
   await person.open();
   const first = await timed(async () =>
@@ -43,7 +39,7 @@ export default async function preview(report) {
       .waitFor(),
   );
   report({ name: 'The first page, with the start of the bundler', ours: first });
-  await person.page.evaluate(reportShow);
+  const inPanel = pageIn(await person.openPanel('Preview'));
 
   // Hot updates are off, so that the reload is the only thing that an edit leads to.
   const vite = await serveWithVite(viteDir, { hmr: false });
@@ -54,23 +50,27 @@ export default async function preview(report) {
   let edits = 0;
   const save = (dir) => {
     const heading = `Edit ${++edits}`;
-    fs.writeFileSync(path.join(dir, 'src/App.tsx'), app.replace(/<h1>.*<\/h1>/, `<h1>${heading}</h1>`));
-    return paintOf(heading);
+    fs.writeFileSync(path.join(dir, 'src/App.tsx'), app.replace(/<h1>.*<\/h1>/, headingOf(heading)));
+    return heading;
   };
   const inLathe = async () => {
+    await person.page.bringToFront();
     await person.page.waitForTimeout(500); // The round before is still being taken down.
+    await person.page.evaluate(awaitShow);
     const start = Date.now();
-    return Math.max(...(await Promise.all([save(person.dir), paintOf('shown')]))) - start;
+    const heading = save(person.dir);
+    return Math.max(await person.page.evaluate(() => window.shownAt), await drawnAt(inPanel, heading)) - start;
   };
   const inVite = async () => {
-    const painted = save(viteDir);
+    await real.bringToFront();
+    const heading = save(viteDir);
     await real.waitForTimeout(500); // Also lets Vite's watcher see the save.
     const start = Date.now();
-    await real.evaluate(() => location.reload());
-    return (await painted) - start;
+    await real.reload();
+    return (await drawnAt(real, heading)) - start;
   };
   await interleaved(3, inLathe, inVite);
-  const [ours, value] = await interleaved(15, inLathe, inVite);
+  const [ours, value] = await interleaved(11, inLathe, inVite);
   report({
     name: 'From a save to the painted page',
     ours,
