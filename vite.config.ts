@@ -1,12 +1,12 @@
 import react from '@vitejs/plugin-react';
 import { defineConfig, type Rolldown } from 'vite';
 import { VitePWA } from 'vite-plugin-pwa';
-import guests from './bin/guest-plugin.js';
-import patchJustBash from './bin/just-bash-patch.js';
-import preloadWorkbench from './bin/preload-plugin.js';
-import pythonAssets from './bin/python-assets.js';
-import runner from './bin/runner-plugin.js';
 import { ISOLATION } from './src/core/isolation.ts';
+import guests from './src/tooling/guest-plugin.js';
+import patchJustBash from './src/tooling/just-bash-patch.js';
+import preloadWorkbench from './src/tooling/preload-plugin.js';
+import pythonAssets from './src/tooling/python-assets.js';
+import runner from './src/tooling/runner-plugin.js';
 
 /** Code that the main job does not need. It goes to assets/engines/, which is cached on first use. */
 const ENGINES =

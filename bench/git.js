@@ -4,9 +4,9 @@ import { execFileSync } from 'node:child_process';
 import { createCipheriv } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
-import { put } from '../e2e/support/disk.js';
-import { GIT_ENV, git, init } from '../e2e/support/git.js';
 import { setStage } from '../e2e/support/stage.js';
+import { put } from '../src/testing/disk.js';
+import { GIT_ENV, git, init } from '../src/testing/git.js';
 import { tapExecutor, timeCall } from './support/executor.js';
 import { interleaved, timed } from './support/measure.js';
 

@@ -1,6 +1,7 @@
 // From the end of a reply to a painted diff, and the memory that many steps and reviews leave behind.
-import { edit, lines, read } from '../e2e/support/calls.js';
+
 import { setStage } from '../e2e/support/stage.js';
+import { edit, lines, read } from '../src/testing/calls.js';
 import { serveBaseline } from './support/baselines.js';
 import { interleaved } from './support/measure.js';
 

@@ -4,8 +4,8 @@ import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import path from 'node:path';
 import { offerFolder } from '../e2e/support/browser.js';
-import { put } from '../e2e/support/disk.js';
 import { setStage } from '../e2e/support/stage.js';
+import { put } from '../src/testing/disk.js';
 import { tapExecutor, timeCall } from './support/executor.js';
 import { interleaved, timed } from './support/measure.js';
 

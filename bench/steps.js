@@ -1,6 +1,7 @@
 // The gap between the end of a reply with one read call and the next request, as the model server sees it.
-import { read } from '../e2e/support/calls.js';
+
 import { setStage } from '../e2e/support/stage.js';
+import { read } from '../src/testing/calls.js';
 import { median } from './support/measure.js';
 
 const STEPS = 10;

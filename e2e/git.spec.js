@@ -1,8 +1,8 @@
 // Git in the browser, judged by real git on the same repository, and against real `git http-backend`.
 import { gitRelay } from '../bin/relay.js';
 import { listen, serveFiles } from '../bin/server.js';
+import { commit, git, init, serveOrigin } from '../src/testing/git.js';
 import { edit, expect, lines, shell, test } from './support/app.js';
-import { commit, git, init, serveOrigin } from './support/git.js';
 
 const FILES = { 'a.txt': lines(20), 'b.txt': 'b\n', 'src/run.sh': { bytes: 'echo\n', mode: 0o755 } };
 

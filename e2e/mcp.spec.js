@@ -3,10 +3,10 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import path from 'node:path';
 import { createServer } from '@modelcontextprotocol/server-everything/dist/server/index.js';
+import { serveMcp } from '../src/testing/mcp-server.js';
+import { serveSignIn, serveStateless } from '../src/testing/mcp-stateless.js';
 import { test as base, expect, write } from './support/app.js';
 import { startLathe } from './support/lathe.js';
-import { serveMcp } from './support/mcp-server.js';
-import { serveSignIn, serveStateless } from './support/mcp-stateless.js';
 
 const TOKEN = 'token-0123456789';
 

@@ -1,13 +1,13 @@
 // Finding model servers, and a whole edit through each adapter.
 import fs from 'node:fs';
 import { listen } from '../bin/server.js';
+import { serveAnthropic } from '../src/testing/strict/anthropic.js';
+import { serveOpenAi } from '../src/testing/strict/hosts.js';
+import { serveLmStudio } from '../src/testing/strict/lmstudio.js';
 import { edit, expect, read, test } from './support/app.js';
 import { addServer, setToolCalls } from './support/model-settings.js';
 import { freePort, needs, startLlamaCpp, startOllama } from './support/real-servers.js';
 import { setStage } from './support/stage.js';
-import { serveAnthropic } from './support/strict/anthropic.js';
-import { serveOpenAi } from './support/strict/hosts.js';
-import { serveLmStudio } from './support/strict/lmstudio.js';
 
 const BEFORE = { 'notes.txt': 'alpha\nbeta\n' };
 const AFTER = { 'notes.txt': 'alpha\ngamma\n' };

@@ -1,7 +1,7 @@
 // Plugins in a real browser: trust, the sandbox, review and Settings.
 import fs from 'node:fs';
+import { sendJson, serveHost } from '../src/testing/web-host.js';
 import { expect, read, test } from './support/app.js';
-import { sendJson, serveHost } from './support/web-host.js';
 
 const source = (path) => fs.readFileSync(new URL(`../${path}`, import.meta.url), 'utf8');
 const tool = (name, body, more = "effect: 'read'") =>

@@ -1,9 +1,9 @@
 // The live preview of static sites, for the model and the person, and the walls around the page.
 import { listen } from '../bin/server.js';
+import { serveHost } from '../src/testing/web-host.js';
 import { edit, expect, shell, test } from './support/app.js';
 import { startLathe } from './support/lathe.js';
 import { pageIn, use, view } from './support/preview.js';
-import { serveHost } from './support/web-host.js';
 
 const DOT = '<svg xmlns="http://www.w3.org/2000/svg" width="7" height="7"><rect width="7" height="7"/></svg>';
 

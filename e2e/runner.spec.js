@@ -2,8 +2,8 @@
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import { listen } from '../bin/server.js';
+import { put } from '../src/testing/disk.js';
 import { test as base, edit, expect, shell, write } from './support/app.js';
-import { put } from './support/disk.js';
 import { startLathe } from './support/lathe.js';
 
 const test = base.extend({

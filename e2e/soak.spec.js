@@ -1,7 +1,7 @@
 // Random turns of several chats, with every kind of interruption. SOAK_ROUNDS=300 SEED=n runs it long.
 import fc from 'fast-check';
+import { snapshot } from '../src/testing/disk.js';
 import { edit, expect, lines, read, shell, test, write } from './support/app.js';
-import { snapshot } from './support/disk.js';
 
 const ROUNDS = Number(process.env.SOAK_ROUNDS ?? 8);
 const TEXTS = { 'a.txt': lines(60), 'src/b.txt': lines(60).replaceAll('\n', '\r\n') };

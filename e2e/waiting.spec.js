@@ -1,6 +1,7 @@
 // What waits for a review that was set aside says so, and does nothing behind the person's back.
+
+import { git, init } from '../src/testing/git.js';
 import { expect, test, write } from './support/app.js';
-import { git, init } from './support/git.js';
 
 test('the Git panel waits visibly, discards a new file, offers remote branches, and drops a stale error', async ({
   person,

@@ -1,6 +1,7 @@
 // The web tools in a real browser, where CORS, cookies and redirects are what they are for a person.
+
+import { sendHtml, sendJson, sendRedirect, serveHost } from '../src/testing/web-host.js';
 import { test as base, expect } from './support/app.js';
-import { sendHtml, sendJson, sendRedirect, serveHost } from './support/web-host.js';
 
 const test = base.extend({
   async host({ person }, use) {

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { put } from '../e2e/support/disk.js';
+import { put } from '../src/testing/disk.js';
 import { faultOf } from './judge.js';
 import { TASKS } from './tasks.js';
 

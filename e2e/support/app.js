@@ -2,7 +2,7 @@
 import { test as base, expect } from '@playwright/test';
 import { setStage } from './stage.js';
 
-export * from './calls.js';
+export * from '../../src/testing/calls.js';
 export { expect };
 
 export const test = base.extend({

@@ -1,8 +1,8 @@
 // What a person does in the app, by accessible names, and what they find on disk.
 import { AxeBuilder } from '@axe-core/playwright';
 import { expect } from '@playwright/test';
+import { put, snapshot } from '../../src/testing/disk.js';
 import { offerFolder } from './browser.js';
-import { put, snapshot } from './disk.js';
 
 export class Person {
   turns = 0;

@@ -1,7 +1,7 @@
 // `node e2e/support/record-format.js` writes the fixture of the current stored format, if there is none yet.
 import fs from 'node:fs';
-import { edit, read } from './calls.js';
-import { snapshot } from './disk.js';
+import { edit, read } from '../../src/testing/calls.js';
+import { snapshot } from '../../src/testing/disk.js';
 import { setStage } from './stage.js';
 import { dumpStorage } from './stored.js';
 

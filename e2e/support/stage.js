@@ -3,8 +3,8 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { listen, serveFiles } from '../../bin/server.js';
+import { put } from '../../src/testing/disk.js';
 import { launch } from './browser.js';
-import { put } from './disk.js';
 import { Person } from './person.js';
 import { scriptedModel } from './scripted-model.js';
 

@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { edit, lines, read } from '../../e2e/support/calls.js';
-import { newDraft, nodeWorkspace, tempFolder } from '../../e2e/support/node-workspace.js';
 import { ModelError } from '../core/model';
 import { Calls } from '../executor/calls';
 import { prepare } from '../executor/prepare';
 import { folderRules, topRules } from '../executor/rules';
+import { edit, lines, read } from '../testing/calls.js';
+import { newDraft, nodeWorkspace, tempFolder } from '../testing/node-workspace.js';
 import { filesSet } from '../tools/files/set';
 import { Registry } from '../tools/registry';
 import { Scheduler } from './scheduler';

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { edit, lines, read, write } from '../../e2e/support/calls.js';
-import { callsOf, hang, openApp } from '../../e2e/support/node-session.js';
 import { withFileChoice } from '../core/review/choices';
+import { edit, lines, read, write } from '../testing/calls.js';
+import { callsOf, hang, openApp } from '../testing/node-session.js';
 
 const TEXT = lines(30);
 const shout = (line, path = 'a.txt') => edit(path, `line ${line}\n`, `LINE ${line}\n`);

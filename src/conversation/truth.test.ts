@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest';
-import '../../e2e/support/node-shell.js';
-import { edit, lines, read, write } from '../../e2e/support/calls.js';
-import { callsOf, hang, openApp } from '../../e2e/support/node-session.js';
+import '../testing/node-shell.js';
 import { interruptionOf } from '../core/chat';
 import { deferred } from '../core/deferred';
 import { ModelError } from '../core/model';
 import { withFileChoice } from '../core/review/choices';
+import { edit, lines, read, write } from '../testing/calls.js';
+import { callsOf, hang, openApp } from '../testing/node-session.js';
 
 const TEXT = lines(30);
 const shout = (line, path = 'a.txt') => edit(path, `line ${line}\n`, `LINE ${line}\n`);

@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { tempFolder } from '../../e2e/support/node-workspace.js';
+import { tempFolder } from '../testing/node-workspace.js';
 import { applyHunks, diffLines, unifiedDiff } from './diff';
 
 const lines = fc.array(fc.constantFrom(...'aabbcdefghij', ''), { maxLength: 30, size: 'max' });

@@ -1,9 +1,9 @@
 import 'fake-indexeddb/auto';
-import '../../e2e/support/node-shell.js';
+import '../testing/node-shell.js';
 import { expect, test } from 'vitest';
-import { lines, read, shell, write } from '../../e2e/support/calls.js';
-import { put } from '../../e2e/support/disk.js';
-import { newDraft, nodeWorkspace, tempFolder } from '../../e2e/support/node-workspace.js';
+import { lines, read, shell, write } from '../testing/calls.js';
+import { put } from '../testing/disk.js';
+import { newDraft, nodeWorkspace, tempFolder } from '../testing/node-workspace.js';
 import { filesSet } from '../tools/files/set';
 import { Registry } from '../tools/registry';
 import { terminalSet } from '../tools/terminal/set';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { nodeWorkspace, tempFolder } from '../../e2e/support/node-workspace.js';
+import { nodeWorkspace, tempFolder } from '../testing/node-workspace.js';
 import { folderRules, topRules } from './rules';
 
 const folderOf = (files) => nodeWorkspace(tempFolder(files));

@@ -1,6 +1,6 @@
 import { afterEach, expect, test, vi } from 'vitest';
-import { serveAnthropic } from '../../e2e/support/strict/anthropic.js';
-import { serveDeepSeek, serveGemini, serveOpenAi, serveOpenRouter } from '../../e2e/support/strict/hosts.js';
+import { serveAnthropic } from '../testing/strict/anthropic.js';
+import { serveDeepSeek, serveGemini, serveOpenAi, serveOpenRouter } from '../testing/strict/hosts.js';
 import { listModels } from './catalogue';
 import { connect } from './connect';
 

@@ -2,11 +2,11 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { WebSocket } from 'ws';
-import { put, snapshot } from '../../e2e/support/disk.js';
-import { sleepers, withRunner } from '../../e2e/support/node-runner.js';
-import { nodeWorkspace, tempFolder } from '../../e2e/support/node-workspace.js';
 import { ask } from '../runtimes/native/client';
 import { runnerOf } from '../runtimes/native/runner';
+import { put, snapshot } from '../testing/disk.js';
+import { sleepers, withRunner } from '../testing/node-runner.js';
+import { nodeWorkspace, tempFolder } from '../testing/node-workspace.js';
 
 const VIEW = { draft: 'chat', project: [], tmp: [], secretRules: '' };
 

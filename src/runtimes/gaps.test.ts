@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import '../../e2e/support/node-python.js';
-import { openTerminal } from '../../e2e/support/node-shell.js';
+import '../testing/node-python.js';
+import { openTerminal } from '../testing/node-shell.js';
 
 const ADDON = { 'node_modules/fast/fast.node': '' };
 const VENV = '.venv/lib/python3.11/site-packages';

@@ -1,7 +1,7 @@
 // Writes docs/tools.md from the registry (`npm run docs`), and fails when that page is stale.
 import { expect, test } from 'vitest';
-import { builtInSets } from '../../e2e/support/node-sets.js';
 import { MODES, modeAllows } from '../core/modes';
+import { builtInSets } from '../testing/node-sets.js';
 
 const cell = (text = '') => text.replaceAll('|', '\\|').replaceAll('\n', ' ');
 

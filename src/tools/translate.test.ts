@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { builtInSets } from '../../e2e/support/node-sets.js';
 import { prepare } from '../executor/prepare';
+import { builtInSets } from '../testing/node-sets.js';
 
 const prepared = (name, given) => prepare(builtInSets().registry, name, given);
 

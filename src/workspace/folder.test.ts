@@ -1,8 +1,8 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { put } from '../../e2e/support/disk.js';
-import { memoryBlobs, tempFolder } from '../../e2e/support/node-workspace.js';
-import { SYSTEMS, systemFolder } from '../../e2e/support/systems.js';
 import { utf8 } from '../core/bytes';
+import { put } from '../testing/disk.js';
+import { memoryBlobs, tempFolder } from '../testing/node-workspace.js';
+import { SYSTEMS, systemFolder } from '../testing/systems.js';
 import { mustExist } from '../tools/paths';
 import { Layer } from './layer';
 import { moveTree, removeTree } from './tree';

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
-import { nodeWorkspace, tempFolder, workOnDraft } from '../../e2e/support/node-workspace.js';
 import { utf8 } from '../core/bytes';
+import { nodeWorkspace, tempFolder, workOnDraft } from '../testing/node-workspace.js';
 import { Secrets } from './secrets';
 
 const workOn = (files, options = {}) => workOnDraft(nodeWorkspace(tempFolder(files)), options);

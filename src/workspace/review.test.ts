@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { nodeWorkspace, tempFolder, workOnDraft } from '../../e2e/support/node-workspace.js';
 import { applyHunks } from '../core/diff';
 import { itemsOf } from '../core/review/items';
 import { splitLines } from '../core/text/lines';
+import { nodeWorkspace, tempFolder, workOnDraft } from '../testing/node-workspace.js';
 import { detail, resolve, summarize } from './review';
 
 async function propose(path, before, after) {

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { fileTools } from '../../../e2e/support/node-tools.js';
-import { tempFolder } from '../../../e2e/support/node-workspace.js';
 import { linesOf, printExcerpt, textOf } from '../../core/direct/excerpt';
 import { wishOf } from '../../core/direct/wish';
+import { fileTools } from '../../testing/node-tools.js';
+import { tempFolder } from '../../testing/node-workspace.js';
 import { planFor } from './plan';
 import { readReply } from './reply';
 

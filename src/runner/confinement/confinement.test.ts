@@ -3,9 +3,9 @@ import fs from 'node:fs';
 import net from 'node:net';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { listen } from '../../../bin/server.js';
-import { put, snapshot } from '../../../e2e/support/disk.js';
-import { canConfine, withRunner } from '../../../e2e/support/node-runner.js';
-import { tempFolder } from '../../../e2e/support/node-workspace.js';
+import { put, snapshot } from '../../testing/disk.js';
+import { canConfine, withRunner } from '../../testing/node-runner.js';
+import { tempFolder } from '../../testing/node-workspace.js';
 
 const KEYS = {
   '.ssh/id_ed25519': 'HIDDEN',

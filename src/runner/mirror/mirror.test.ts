@@ -2,8 +2,8 @@ import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { put, snapshot } from '../../../e2e/support/disk.js';
-import { canConfine, withRunner } from '../../../e2e/support/node-runner.js';
+import { put, snapshot } from '../../testing/disk.js';
+import { canConfine, withRunner } from '../../testing/node-runner.js';
 import { Draft } from '../../workspace/draft';
 
 const commitAll = (cwd) =>

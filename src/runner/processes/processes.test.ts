@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { listen } from '../../../bin/server.js';
-import { canConfine, sleepers, withRunner } from '../../../e2e/support/node-runner.js';
+import { canConfine, sleepers, withRunner } from '../../testing/node-runner.js';
 
 const PATIENCE = { timeout: 30_000 };
 

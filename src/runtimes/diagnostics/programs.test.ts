@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import '../../../e2e/support/inline-worker.js';
-import { openTerminal } from '../../../e2e/support/node-shell.js';
+import '../../testing/inline-worker.js';
+import { openTerminal } from '../../testing/node-shell.js';
 
 const config = (options) => JSON.stringify({ compilerOptions: { strict: true, lib: ['es5'], ...options } });
 

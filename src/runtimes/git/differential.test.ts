@@ -2,11 +2,11 @@ import { execFileSync, spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { put, snapshot } from '../../../e2e/support/disk.js';
-import { GIT_ENV, git, init } from '../../../e2e/support/git.js';
-import { latheGit } from '../../../e2e/support/node-git.js';
-import { tempFolder } from '../../../e2e/support/node-workspace.js';
-import { SYSTEMS } from '../../../e2e/support/systems.js';
+import { put, snapshot } from '../../testing/disk.js';
+import { GIT_ENV, git, init } from '../../testing/git.js';
+import { latheGit } from '../../testing/node-git.js';
+import { tempFolder } from '../../testing/node-workspace.js';
+import { SYSTEMS } from '../../testing/systems.js';
 
 const RUNS = Number(process.env.RUNS ?? 5);
 

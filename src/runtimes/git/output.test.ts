@@ -1,10 +1,10 @@
 import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
-import { put } from '../../../e2e/support/disk.js';
-import { commit, GIT_ENV, git, init } from '../../../e2e/support/git.js';
-import { latheGit } from '../../../e2e/support/node-git.js';
-import { tempFolder } from '../../../e2e/support/node-workspace.js';
+import { put } from '../../testing/disk.js';
+import { commit, GIT_ENV, git, init } from '../../testing/git.js';
+import { latheGit } from '../../testing/node-git.js';
+import { tempFolder } from '../../testing/node-workspace.js';
 
 // The order of a log depends on which commits share a second, so that is not left to the machine's speed.
 Object.assign(GIT_ENV, { GIT_AUTHOR_DATE: '1700000000 +0130', GIT_COMMITTER_DATE: '1700000000 -0800' });

@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
-import { put, snapshot } from '../../../e2e/support/disk.js';
-import { commit, git, init } from '../../../e2e/support/git.js';
-import { latheGit } from '../../../e2e/support/node-git.js';
-import { tempFolder } from '../../../e2e/support/node-workspace.js';
+import { put, snapshot } from '../../testing/disk.js';
+import { commit, git, init } from '../../testing/git.js';
+import { latheGit } from '../../testing/node-git.js';
+import { tempFolder } from '../../testing/node-workspace.js';
 import { beginWork } from '../../workspace/workspace';
 import { projectMap } from '../syntax/project-map';
 import { overviewOf } from './overview';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { nodeReader, tempFolder } from '../../../e2e/support/node-workspace.js';
+import { nodeReader, tempFolder } from '../../testing/node-workspace.js';
 import { readerWithLinks } from './linked';
 
 const STORE = 'node_modules/.pnpm';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import '../../../e2e/support/node-sandbox.js';
-import { besideBash, openTerminal } from '../../../e2e/support/node-shell.js';
+import '../../testing/node-sandbox.js';
+import { besideBash, openTerminal } from '../../testing/node-shell.js';
 import { AGREEMENTS } from './agreements.test.cases.js';
 import { CONNECTIONS } from './connections.test.cases.js';
 

@@ -1,8 +1,8 @@
 import { setTimeout } from 'node:timers/promises';
 import { expect, test } from 'vitest';
-import '../../../e2e/support/node-sandbox.js';
-import { put } from '../../../e2e/support/disk.js';
-import { openTerminal } from '../../../e2e/support/node-shell.js';
+import '../../testing/node-sandbox.js';
+import { put } from '../../testing/disk.js';
+import { openTerminal } from '../../testing/node-shell.js';
 
 const json = JSON.stringify;
 const STORE = 'node_modules/.pnpm';

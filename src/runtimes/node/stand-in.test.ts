@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import '../../../e2e/support/node-sandbox.js';
-import { openTerminal } from '../../../e2e/support/node-shell.js';
+import '../../testing/node-sandbox.js';
+import { openTerminal } from '../../testing/node-shell.js';
 
 async function run(files, command) {
   const terminal = openTerminal(files);

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { fetchWheels } from '../../../bin/python-assets.js';
-import { tempFolder } from '../../../e2e/support/node-workspace.js';
+import { tempFolder } from '../../testing/node-workspace.js';
+import { fetchWheels } from '../../tooling/python-assets.js';
 
 test("a build with no pip asks for Pyodide's own wheels, and keeps none whose hash is wrong", async () => {
   const cache = tempFolder();

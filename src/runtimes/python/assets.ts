@@ -5,7 +5,7 @@ import { Failure } from '../../core/failure';
 import { nameOf } from '../../core/path';
 import type { Assets } from './protocol';
 
-/** bin/python-assets.js puts them there. */
+/** src/tooling/python-assets.js puts them there. */
 const WHEELS = import.meta.glob<string>('../../../node_modules/.cache/python-wheels/*.whl', {
   query: '?url&no-inline',
   import: 'default',

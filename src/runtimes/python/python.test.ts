@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import '../../../e2e/support/node-python.js';
-import { besideBash, openTerminal } from '../../../e2e/support/node-shell.js';
+import '../../testing/node-python.js';
+import { besideBash, openTerminal } from '../../testing/node-shell.js';
 import { invocationOf } from '../shell/run';
 import { python } from './program';
 

@@ -1,4 +1,4 @@
-// The types of the imports that bin/guest-plugin.js resolves.
+// The types of the imports that src/tooling/guest-plugin.js resolves.
 declare module '*?guest' {
   /** The address of the module, bundled with all that it imports. */
   const address: string;

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
-import '../../../e2e/support/node-sandbox.js';
-import { nodeWorkspace, tempFolder } from '../../../e2e/support/node-workspace.js';
+import '../../testing/node-sandbox.js';
+import { nodeWorkspace, tempFolder } from '../../testing/node-workspace.js';
 import { beginWork } from '../../workspace/workspace';
 import { fileService } from './file-service';
 import code from './probe.test.guest.ts?guest';

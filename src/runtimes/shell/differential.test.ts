@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { besideBash } from '../../../e2e/support/node-shell.js';
+import { besideBash } from '../../testing/node-shell.js';
 
 const tree = {
   'src/a.js': 'total(1);\r\n// TODO: round\r\n',

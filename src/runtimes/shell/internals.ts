@@ -1,4 +1,4 @@
-// Hooks on the steps of just-bash's interpreter, which bin/just-bash-patch.js opens. As published, it has no live output,
+// Hooks on the steps of just-bash's interpreter, which src/tooling/just-bash-patch.js opens. As published, it has no live output,
 // keeps no state between lines, and loses bytes that are not UTF-8. The tests beside this file guard an upgrade.
 import type { CommandNode, WordNode } from 'just-bash';
 import { Bash, type ExecResult, Interpreter, setPipeCodec } from 'just-bash/browser';

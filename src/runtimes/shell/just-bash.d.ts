@@ -1,4 +1,4 @@
-// What bin/just-bash-patch.js adds to just-bash.
+// What src/tooling/just-bash-patch.js adds to just-bash.
 import type { CommandNode, PipelineNode, ScriptNode } from 'just-bash';
 import type { State } from './internals';
 

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { openTerminal } from '../../../e2e/support/node-shell.js';
+import { openTerminal } from '../../testing/node-shell.js';
 import { completions } from './completions';
 import { toBytes, toText } from './lossless';
 import { NEW_SHELL } from './machine';

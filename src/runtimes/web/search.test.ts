@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test } from 'vitest';
-import { sendJson, sendRedirect, serveHost } from '../../../e2e/support/web-host.js';
+import { sendJson, sendRedirect, serveHost } from '../../testing/web-host.js';
 import { request } from './request';
 import { search } from './search';
 import { DEFAULT_WEB_SETTINGS } from './settings';

@@ -1,13 +1,13 @@
 import 'fake-indexeddb/auto';
-import '../../../e2e/support/node-python.js';
+import '../../testing/node-python.js';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { debugPrograms } from '../../../e2e/support/debug-programs.js';
-import { newDraft, nodeWorkspace, tempFolder } from '../../../e2e/support/node-workspace.js';
 import { toFailure } from '../../core/failure';
 import { Debugger } from '../../runtimes/debug/debugger';
 import { programs } from '../../runtimes/node/programs';
 import { python } from '../../runtimes/python/program';
 import { invocationOf } from '../../runtimes/shell/run';
+import { debugPrograms } from '../../testing/debug-programs.js';
+import { newDraft, nodeWorkspace, tempFolder } from '../../testing/node-workspace.js';
 import { beginWork } from '../../workspace/workspace';
 import { panelApi } from './panel-api';
 import { debugSet } from './set';

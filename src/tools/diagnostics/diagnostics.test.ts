@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { put } from '../../../e2e/support/disk.js';
-import { caller } from '../../../e2e/support/inline-worker.js';
-import { nodeWorkspace, tempFolder, workOnDraft } from '../../../e2e/support/node-workspace.js';
 import { utf8 } from '../../core/bytes';
+import { put } from '../../testing/disk.js';
+import { caller } from '../../testing/inline-worker.js';
+import { nodeWorkspace, tempFolder, workOnDraft } from '../../testing/node-workspace.js';
 import { withChanges } from '../../workspace/overlay';
 import { findingsOn, remarkOn } from './changes';
 import { diagnosticsSet } from './set';

@@ -2,9 +2,9 @@ import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { put } from '../../../e2e/support/disk.js';
-import { caller } from '../../../e2e/support/inline-worker.js';
-import { nodeReader, nodeWorkspace, tempFolder } from '../../../e2e/support/node-workspace.js';
+import { put } from '../../testing/disk.js';
+import { caller } from '../../testing/inline-worker.js';
+import { nodeReader, nodeWorkspace, tempFolder } from '../../testing/node-workspace.js';
 import { diagnosticsSet } from './set';
 
 const ROOT = path.join(import.meta.dirname, '../../..');

@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest';
-import '../../../e2e/support/inline-worker.js';
-import { newDraft, nodeWorkspace, tempFolder } from '../../../e2e/support/node-workspace.js';
+import '../../testing/inline-worker.js';
 import { SHOP } from '../../../eval/projects/shop.js';
 import { compose } from '../../core/change';
 import { excerptsIn } from '../../core/direct/excerpt';
 import { Calls } from '../../executor/calls';
 import { prepare } from '../../executor/prepare';
+import { newDraft, nodeWorkspace, tempFolder } from '../../testing/node-workspace.js';
 import { filesSet } from '../files/set';
 import { Registry } from '../registry';
 import { directSet } from './set';

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { put, snapshot } from '../../../e2e/support/disk.js';
-import { fileTools } from '../../../e2e/support/node-tools.js';
-import { tempFolder } from '../../../e2e/support/node-workspace.js';
+import { put, snapshot } from '../../testing/disk.js';
+import { fileTools } from '../../testing/node-tools.js';
+import { tempFolder } from '../../testing/node-workspace.js';
 
 const lines = (count) => Array.from({ length: count }, (_, at) => `line ${at + 1}\n`).join('');
 const latin1 = (text) => Buffer.from(text, 'latin1');

@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { snapshot } from '../../../e2e/support/disk.js';
-import { fileTools } from '../../../e2e/support/node-tools.js';
-import { tempFolder } from '../../../e2e/support/node-workspace.js';
 import { applyHunks } from '../../core/text/apply-hunks';
 import { parsePatch } from '../../core/text/patch';
+import { snapshot } from '../../testing/disk.js';
+import { fileTools } from '../../testing/node-tools.js';
+import { tempFolder } from '../../testing/node-workspace.js';
 
 const TWICE = 'def a():\r\n    return 1\r\n\r\ndef b():\r\n    return 1';
 const FILES = { 'rate.js': 'let rate = 4;\nlet fee = 1;\n', 'src/two.py': TWICE, 'My_Notes/第2章.md': '旧\n' };

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { fileTools } from '../../../e2e/support/node-tools.js';
-import { tempFolder } from '../../../e2e/support/node-workspace.js';
+import { fileTools } from '../../testing/node-tools.js';
+import { tempFolder } from '../../testing/node-workspace.js';
 import { filesSet } from './set';
 
 const lines = (count, ending = '\n') => Array.from({ length: count }, (_, at) => `line ${at + 1}${ending}`).join('');

@@ -1,7 +1,7 @@
 import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
-import { joinMcp } from '../../../e2e/support/mcp-client.js';
-import { withRunner } from '../../../e2e/support/node-runner.js';
+import { joinMcp } from '../../testing/mcp-client.js';
+import { withRunner } from '../../testing/node-runner.js';
 
 const PATIENT = { timeout: 30_000 };
 const urlOf = (path) => new URL(`../../../${path}`, import.meta.url);
@@ -9,7 +9,7 @@ const REFERENCE = fileURLToPath(urlOf('node_modules/@modelcontextprotocol/server
 
 const STATELESS = `
   import { serveStdio } from '${urlOf('node_modules/@modelcontextprotocol/server/dist/stdio.mjs')}';
-  import { shopServer } from '${urlOf('e2e/support/mcp-stateless.js')}';
+  import { shopServer } from '${urlOf('src/testing/mcp-stateless.js')}';
   console.log('A banner');
   const tools = { where: () => [process.cwd(), process.env.SHOP_KEY, 'é'.repeat(99999)].join(' '), dies: () => process.exit(3) };
   serveStdio(() => shopServer(tools), { legacy: 'reject' });`;

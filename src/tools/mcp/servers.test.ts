@@ -1,9 +1,9 @@
 import { Server } from '@modelcontextprotocol/sdk/server/index.js';
 import { CallToolRequestSchema, ListToolsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
 import { expect, onTestFinished, test } from 'vitest';
-import { joinMcp } from '../../../e2e/support/mcp-client.js';
-import { serveMcp } from '../../../e2e/support/mcp-server.js';
-import { sendRedirect, serveHost } from '../../../e2e/support/web-host.js';
+import { joinMcp } from '../../testing/mcp-client.js';
+import { serveMcp } from '../../testing/mcp-server.js';
+import { sendRedirect, serveHost } from '../../testing/web-host.js';
 
 const TOKEN = 'token-0123456789';
 const PATIENT = { timeout: 30_000 };

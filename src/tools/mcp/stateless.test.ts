@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { joinMcp } from '../../../e2e/support/mcp-client.js';
-import { serveSignIn, serveStateless } from '../../../e2e/support/mcp-stateless.js';
+import { joinMcp } from '../../testing/mcp-client.js';
+import { serveSignIn, serveStateless } from '../../testing/mcp-stateless.js';
 
 const PATIENT = { timeout: 30_000 };
 const BACK = 'http://localhost:5284/signed-in.html';

@@ -1,12 +1,12 @@
 import 'fake-indexeddb/auto';
-import '../../../e2e/support/node-sandbox.js';
+import '../../testing/node-sandbox.js';
 import { expect, onTestFinished, test } from 'vitest';
-import { put } from '../../../e2e/support/disk.js';
-import { nodeWorkspace, tempFolder, workOnDraft } from '../../../e2e/support/node-workspace.js';
-import { sendJson, sendRedirect, serveHost } from '../../../e2e/support/web-host.js';
 import { prepare } from '../../executor/prepare';
 import weather from '../../runtimes/plugins/examples/weather.ts?raw';
 import { isDeclared } from '../../runtimes/plugins/fetch';
+import { put } from '../../testing/disk.js';
+import { nodeWorkspace, tempFolder, workOnDraft } from '../../testing/node-workspace.js';
+import { sendJson, sendRedirect, serveHost } from '../../testing/web-host.js';
 import { Registry } from '../registry';
 import { Plugins } from './plugins';
 

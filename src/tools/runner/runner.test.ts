@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import '../../../e2e/support/node-shell.js';
-import { canConfine, withRunner } from '../../../e2e/support/node-runner.js';
+import '../../testing/node-shell.js';
 import { NEW_SHELL } from '../../runtimes/shell/machine';
 import { runShell } from '../../runtimes/shell/run';
+import { canConfine, withRunner } from '../../testing/node-runner.js';
 import { beginWork } from '../../workspace/workspace';
 import { installOffer } from './lockfiles';
 

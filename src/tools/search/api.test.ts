@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import '../../../e2e/support/inline-worker.js';
-import { nodeWorkspace, tempFolder } from '../../../e2e/support/node-workspace.js';
+import '../../testing/inline-worker.js';
+import { nodeWorkspace, tempFolder } from '../../testing/node-workspace.js';
 import { searchApi } from './api';
 
 test.each([

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { caller } from '../../../e2e/support/inline-worker.js';
-import { nodeWorkspace, tempFolder } from '../../../e2e/support/node-workspace.js';
 import { outlineProject, projectMap } from '../../runtimes/syntax/project-map';
+import { caller } from '../../testing/inline-worker.js';
+import { nodeWorkspace, tempFolder } from '../../testing/node-workspace.js';
 import { searchSet } from './set';
 
 const open = (files) => caller(searchSet, nodeWorkspace(tempFolder(files)));

@@ -1,11 +1,11 @@
 import { spawnSync } from 'node:child_process';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { onPath } from '../../../bin/chromium.js';
-import { put } from '../../../e2e/support/disk.js';
-import { caller } from '../../../e2e/support/inline-worker.js';
-import { nodeWorkspace, tempFolder } from '../../../e2e/support/node-workspace.js';
 import { utf8 } from '../../core/bytes';
+import { put } from '../../testing/disk.js';
+import { caller } from '../../testing/inline-worker.js';
+import { nodeWorkspace, tempFolder } from '../../testing/node-workspace.js';
+import { onPath } from '../../tooling/chromium.js';
 import { searchApi } from './api';
 import { searchSet } from './set';
 

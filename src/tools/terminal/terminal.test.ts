@@ -1,8 +1,8 @@
 import { beforeEach, expect, test, vi } from 'vitest';
-import '../../../e2e/support/node-sandbox.js';
-import '../../../e2e/support/node-shell.js';
-import { newDraft, nodeWorkspace, tempFolder } from '../../../e2e/support/node-workspace.js';
+import '../../testing/node-sandbox.js';
+import '../../testing/node-shell.js';
 import { compose } from '../../core/change';
+import { newDraft, nodeWorkspace, tempFolder } from '../../testing/node-workspace.js';
 import { beginWork } from '../../workspace/workspace';
 import { terminalSet } from './set';
 import { terminals } from './terminals';

@@ -1,8 +1,8 @@
 import { execFileSync } from 'node:child_process';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { put } from '../../../e2e/support/disk.js';
-import { nodeReader, tempFolder } from '../../../e2e/support/node-workspace.js';
+import { put } from '../../testing/disk.js';
+import { nodeReader, tempFolder } from '../../testing/node-workspace.js';
 import { walk } from '../tree';
 import { globMatcher } from './glob';
 import { Ignores } from './ignores';

@@ -1,13 +1,13 @@
 import fc from 'fast-check';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { operationsOn, perform, treesOf } from '../../../e2e/support/arbitrary-trees.js';
-import { lines } from '../../../e2e/support/calls.js';
-import { put, snapshot } from '../../../e2e/support/disk.js';
-import { memoryBlobs, tempFolder } from '../../../e2e/support/node-workspace.js';
-import { SYSTEMS, systemFolder } from '../../../e2e/support/systems.js';
 import { utf8 } from '../../core/bytes';
 import { compose, invert } from '../../core/change';
 import { changesOf, itemsOf } from '../../core/review/items';
+import { operationsOn, perform, treesOf } from '../../testing/arbitrary-trees.js';
+import { lines } from '../../testing/calls.js';
+import { put, snapshot } from '../../testing/disk.js';
+import { memoryBlobs, tempFolder } from '../../testing/node-workspace.js';
+import { SYSTEMS, systemFolder } from '../../testing/systems.js';
 import { Layer } from '../layer';
 import { withChanges } from '../overlay';
 import { moveTree, walk } from '../tree';

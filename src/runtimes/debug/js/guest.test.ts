@@ -4,7 +4,7 @@ import { createRequire } from 'node:module';
 import vm from 'node:vm';
 import { rolldown } from 'rolldown';
 import { describe, expect, test } from 'vitest';
-import { debugPrograms } from '../../../../e2e/support/debug-programs.js';
+import { debugPrograms } from '../../../testing/debug-programs.js';
 
 const FILE = '/project/main.js';
 const programs = debugPrograms('javascript');

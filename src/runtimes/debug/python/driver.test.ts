@@ -1,8 +1,8 @@
 import { execFile, spawn } from 'node:child_process';
 import readline from 'node:readline';
 import { describe, expect, test } from 'vitest';
-import { debugPrograms } from '../../../../e2e/support/debug-programs.js';
-import { tempFolder } from '../../../../e2e/support/node-workspace.js';
+import { debugPrograms } from '../../../testing/debug-programs.js';
+import { tempFolder } from '../../../testing/node-workspace.js';
 import { driverSource } from './source';
 
 /** Runs main.py under the driver, whose calls go out on descriptor 3 and are answered on standard input. */

@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
-import { put } from '../../../../e2e/support/disk.js';
-import { commit, git, init } from '../../../../e2e/support/git.js';
-import { latheGit } from '../../../../e2e/support/node-git.js';
-import { tempFolder } from '../../../../e2e/support/node-workspace.js';
+import { put } from '../../../testing/disk.js';
+import { commit, git, init } from '../../../testing/git.js';
+import { latheGit } from '../../../testing/node-git.js';
+import { tempFolder } from '../../../testing/node-workspace.js';
 
 const TEXT = '1\n2\n3\n4\n5\n6\n7\n';
 

@@ -2,10 +2,10 @@ import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { put, snapshot } from '../../../../e2e/support/disk.js';
-import { commit, GIT_ENV, git, init } from '../../../../e2e/support/git.js';
-import { latheGit } from '../../../../e2e/support/node-git.js';
-import { tempFolder } from '../../../../e2e/support/node-workspace.js';
+import { put, snapshot } from '../../../testing/disk.js';
+import { commit, GIT_ENV, git, init } from '../../../testing/git.js';
+import { latheGit } from '../../../testing/node-git.js';
+import { tempFolder } from '../../../testing/node-workspace.js';
 import { mergeLines } from './markers';
 
 const TEXT = '1\n2\n3\n4\n5\n6\n7\n';

@@ -3,10 +3,10 @@ import http from 'node:http';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { gitRelay } from '../../../../bin/relay.js';
 import { listen } from '../../../../bin/server.js';
-import { put, snapshot } from '../../../../e2e/support/disk.js';
-import { commit, git, init, serveOrigin, setAuthor } from '../../../../e2e/support/git.js';
-import { latheGit } from '../../../../e2e/support/node-git.js';
-import { tempFolder } from '../../../../e2e/support/node-workspace.js';
+import { put, snapshot } from '../../../testing/disk.js';
+import { commit, git, init, serveOrigin, setAuthor } from '../../../testing/git.js';
+import { latheGit } from '../../../testing/node-git.js';
+import { tempFolder } from '../../../testing/node-workspace.js';
 
 const TEXT = '1\n2\n3\n4\n5\n6\n7\n';
 

@@ -1,10 +1,10 @@
 import 'fake-indexeddb/auto';
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
-import { put } from '../../../../e2e/support/disk.js';
-import { git, init } from '../../../../e2e/support/git.js';
-import { latheGit } from '../../../../e2e/support/node-git.js';
-import { tempFolder } from '../../../../e2e/support/node-workspace.js';
+import { put } from '../../../testing/disk.js';
+import { git, init } from '../../../testing/git.js';
+import { latheGit } from '../../../testing/node-git.js';
+import { tempFolder } from '../../../testing/node-workspace.js';
 import { cacheOf } from '../../../workspace/cache/cache';
 
 test('the first status of a large folder asks the disk little, and misses no change made while it runs', async () => {

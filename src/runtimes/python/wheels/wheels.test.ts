@@ -1,10 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { beforeAll, expect, onTestFinished, test } from 'vitest';
-import '../../../../e2e/support/node-python.js';
-import { fetchWheel, pipsWheel } from '../../../../bin/python-assets.js';
+import '../../../testing/node-python.js';
 import { listen } from '../../../../bin/server.js';
-import { openTerminal } from '../../../../e2e/support/node-shell.js';
+import { openTerminal } from '../../../testing/node-shell.js';
+import { fetchWheel, pipsWheel } from '../../../tooling/python-assets.js';
 
 const CORE = 'pydantic_core-2.50.5-cp314-cp314-pyemscripten_2026_0_wasm32.whl';
 const TYPING = 'typing_extensions-4.16.0-py3-none-any.whl';

@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest';
-import '../../../../e2e/support/node-sandbox.js';
-import '../../../../e2e/support/node-shell.js';
-import { edit, shell } from '../../../../e2e/support/calls.js';
-import { put } from '../../../../e2e/support/disk.js';
-import { openApp } from '../../../../e2e/support/node-session.js';
-import { newDraft, nodeWorkspace, tempFolder } from '../../../../e2e/support/node-workspace.js';
+import '../../../testing/node-sandbox.js';
+import '../../../testing/node-shell.js';
 import { utf8 } from '../../../core/bytes';
+import { edit, shell } from '../../../testing/calls.js';
+import { put } from '../../../testing/disk.js';
+import { openApp } from '../../../testing/node-session.js';
+import { newDraft, nodeWorkspace, tempFolder } from '../../../testing/node-workspace.js';
 import { beginWork } from '../../../workspace/workspace';
 import { differences, observe } from './evidence';
 import { failingTestsIn } from './failing';

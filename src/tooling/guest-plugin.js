@@ -4,7 +4,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { rolldown } from 'rolldown';
 
-const CACHE = path.resolve(import.meta.dirname, '../.cache/guests');
+const CACHE = path.resolve(import.meta.dirname, '../../.cache/guests');
 
 /** Inside a guest, `?raw` gives a file's text, as it does in Vite. */
 const raw = {

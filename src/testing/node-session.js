@@ -3,12 +3,12 @@ import 'fake-indexeddb/auto';
 import fs from 'node:fs';
 import { vi } from 'vitest';
 import { createStore } from 'zustand/vanilla';
-import { EMPTY_QUEUE } from '../../src/conversation/queue';
-import { createSession } from '../../src/conversation/session';
-import { serially } from '../../src/core/serial';
-import { createExecutor } from '../../src/executor/executor';
-import { recoverWrites } from '../../src/executor/landing';
-import { folderRecords } from '../../src/storage/records';
+import { EMPTY_QUEUE } from '../conversation/queue';
+import { createSession } from '../conversation/session';
+import { serially } from '../core/serial';
+import { createExecutor } from '../executor/executor';
+import { recoverWrites } from '../executor/landing';
+import { folderRecords } from '../storage/records';
 import { put, snapshot } from './disk.js';
 import { memoryBlobs, nodeWorkspace, tempFolder } from './node-workspace.js';
 

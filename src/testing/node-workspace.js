@@ -3,13 +3,13 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { onTestFinished } from 'vitest';
-import { Failure } from '../../src/core/failure';
-import { whyHidden } from '../../src/core/names';
-import { Draft } from '../../src/workspace/draft';
-import { notAFile, notAFolder, notFound } from '../../src/workspace/errors';
-import { Secrets } from '../../src/workspace/secrets';
-import { Watch } from '../../src/workspace/watch';
-import { beginWork } from '../../src/workspace/workspace';
+import { Failure } from '../core/failure';
+import { whyHidden } from '../core/names';
+import { Draft } from '../workspace/draft';
+import { notAFile, notAFolder, notFound } from '../workspace/errors';
+import { Secrets } from '../workspace/secrets';
+import { Watch } from '../workspace/watch';
+import { beginWork } from '../workspace/workspace';
 import { put } from './disk.js';
 
 /** A new folder that holds `files`, and goes when the test ends. */

@@ -1,8 +1,8 @@
 // Importing this lets unit tests open sandboxes: the real relay and guests, on threads of Node. It isolates nothing.
 import { Worker } from 'node:worker_threads';
 import { vi } from 'vitest';
-import { provideFrames } from '../../src/runtimes/sandbox/frames';
-import { bootScript, relay } from '../../src/runtimes/sandbox/relay';
+import { provideFrames } from '../runtimes/sandbox/frames';
+import { bootScript, relay } from '../runtimes/sandbox/relay';
 
 // Node has no web workers, so the patterns that pick test files run on the test's own thread.
 vi.mock('../../src/runtimes/search/paths', () => ({

@@ -1,8 +1,8 @@
 // Lathe's own end of one MCP server, named shop, in Node.
 import { onTestFinished } from 'vitest';
-import { Runner } from '../../src/runtimes/native/runner';
-import { mcpServers } from '../../src/tools/mcp/servers';
-import { Registry } from '../../src/tools/registry';
+import { Runner } from '../runtimes/native/runner';
+import { mcpServers } from '../tools/mcp/servers';
+import { Registry } from '../tools/registry';
 
 /** `reach` is its address or its program. Credentials are stored and handed back, as the page does it. */
 export async function joinMcp(reach, runner = new Runner()) {

@@ -1,8 +1,8 @@
 // Random small folders and random work on them, with few enough names that the two collide often.
 import fc from 'fast-check';
-import { utf8 } from '../../src/core/bytes';
-import { Failure } from '../../src/core/failure';
-import { moveTree, removeTree } from '../../src/workspace/tree';
+import { utf8 } from '../core/bytes';
+import { Failure } from '../core/failure';
+import { moveTree, removeTree } from '../workspace/tree';
 
 const NAMES = ['a', 'b', 'c.txt', 'd.py'];
 const pathOf = (names) =>

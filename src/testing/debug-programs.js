@@ -3,7 +3,7 @@ import fs from 'node:fs';
 
 /** Those whose name starts with "odd" pack many statements on a line, so only their output is compared. */
 export function debugPrograms(language) {
-  const text = fs.readFileSync(new URL(`../fixtures/debug/${language}.txt`, import.meta.url), 'utf8');
+  const text = fs.readFileSync(new URL(`../../e2e/fixtures/debug/${language}.txt`, import.meta.url), 'utf8');
   return text
     .split(/^=== /m)
     .slice(1)

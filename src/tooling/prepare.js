@@ -7,7 +7,7 @@ import { findChromium } from './chromium.js';
 
 const BUILD_INPUTS = ['src', 'public', 'bin', 'index.html', 'vite.config.ts', 'package-lock.json'];
 
-process.chdir(path.join(import.meta.dirname, '..'));
+process.chdir(path.join(import.meta.dirname, '../..'));
 
 function run(doing, command) {
   console.log(`${doing}…`);

@@ -1,10 +1,10 @@
 // Runs the file tools through the real executor on a real folder, approving what they change, without a browser.
 import fs from 'node:fs';
 import path from 'node:path';
-import { Calls } from '../../src/executor/calls';
-import { prepare } from '../../src/executor/prepare';
-import { filesSet } from '../../src/tools/files/set';
-import { Registry } from '../../src/tools/registry';
+import { Calls } from '../executor/calls';
+import { prepare } from '../executor/prepare';
+import { filesSet } from '../tools/files/set';
+import { Registry } from '../tools/registry';
 import { put } from './disk.js';
 import { newDraft, nodeWorkspace } from './node-workspace.js';
 

@@ -1,6 +1,6 @@
 // Importing this lets unit tests run Python: it serves the assets from disk, as the app's server would.
 import fs from 'node:fs';
-import { fetchWheels } from '../../bin/python-assets.js';
+import { fetchWheels } from '../tooling/python-assets.js';
 import './node-sandbox.js';
 
 const warning = await fetchWheels();

@@ -1,9 +1,9 @@
 // Chrome's folder API as it behaves on each system, over a real folder, so that the app's own file layer can run on it.
 import fs from 'node:fs';
 import path from 'node:path';
-import { whyHidden } from '../../src/core/names';
-import { Folder } from '../../src/workspace/folder';
-import { diskOf } from '../../src/workspace/writer/disk';
+import { whyHidden } from '../core/names';
+import { Folder } from '../workspace/folder';
+import { diskOf } from '../workspace/writer/disk';
 
 /** `key` is the same for names that the disk takes for one. `hides` is what Chrome refuses beyond its common rules. */
 const RULES = {

@@ -29,7 +29,8 @@ const PATCHES = [
 
 function patched(code, { why, find, put }) {
   const parts = code.split(find);
-  if (parts.length !== 2) throw new Error(`just-bash has changed. Mend this in bin/just-bash-patch.js: ${why}.`);
+  if (parts.length !== 2)
+    throw new Error(`just-bash has changed. Mend this in src/tooling/just-bash-patch.js: ${why}.`);
   return parts.join(put);
 }
 

@@ -1,16 +1,16 @@
 // The terminal over a real folder, for unit tests, and real bash on a copy of that folder to compare it with.
 import { spawnSync } from 'node:child_process';
 import { vi } from 'vitest';
-import { addGap } from '../../src/runtimes/gaps';
-import { NEW_SHELL } from '../../src/runtimes/shell/machine';
-import { runShell } from '../../src/runtimes/shell/run';
-import { walk } from '../../src/workspace/tree';
+import { addGap } from '../runtimes/gaps';
+import { NEW_SHELL } from '../runtimes/shell/machine';
+import { runShell } from '../runtimes/shell/run';
+import { walk } from '../workspace/tree';
 import { snapshot } from './disk.js';
 import { nodeWorkspace, tempFolder, workOnDraft } from './node-workspace.js';
 
 // Node has no web workers, so the interpreter runs on the test's own thread.
 vi.mock('../../src/runtimes/shell/engine', async () => {
-  const { interpret } = await import('../../src/runtimes/shell/interpret');
+  const { interpret } = await import('../runtimes/shell/interpret');
   return {
     interpretApart: (line, host, signal) =>
       new Promise((resolve, reject) => {

@@ -1,7 +1,7 @@
 // Every tool set, made for an empty folder without a browser.
 import 'fake-indexeddb/auto';
-import { createSets } from '../../src/executor/sets';
-import { Registry } from '../../src/tools/registry';
+import { createSets } from '../executor/sets';
+import { Registry } from '../tools/registry';
 import { nodeWorkspace, tempFolder } from './node-workspace.js';
 
 export function builtInSets() {

@@ -2,7 +2,7 @@
 // box to type in before either has loaded.
 import path from 'node:path';
 import { rolldown } from 'rolldown';
-import { RETURNING } from '../src/core/returning.ts';
+import { RETURNING } from '../core/returning.ts';
 
 async function earlyBoxScript(root) {
   const build = await rolldown({ input: path.join(root, 'src/ui/app/early-box.ts') });

@@ -1,13 +1,13 @@
 // Lathe's git on a real folder without a browser: commands run on a draft, which is then approved as the executor would.
-import { compose, invert } from '../../src/core/change';
-import { outsideGit } from '../../src/core/review/items';
-import { hostOf } from '../../src/runtimes/git/host';
-import { replay } from '../../src/runtimes/git/operations/replay';
-import { git as program } from '../../src/runtimes/git/program';
-import { withChanges } from '../../src/workspace/overlay';
-import { beginWork } from '../../src/workspace/workspace';
-import { plan } from '../../src/workspace/writer/plan';
-import { carryOut } from '../../src/workspace/writer/steps';
+import { compose, invert } from '../core/change';
+import { outsideGit } from '../core/review/items';
+import { hostOf } from '../runtimes/git/host';
+import { replay } from '../runtimes/git/operations/replay';
+import { git as program } from '../runtimes/git/program';
+import { withChanges } from '../workspace/overlay';
+import { beginWork } from '../workspace/workspace';
+import { plan } from '../workspace/writer/plan';
+import { carryOut } from '../workspace/writer/steps';
 import { newDraft, nodeWorkspace } from './node-workspace.js';
 import { systemFolder } from './systems.js';
 

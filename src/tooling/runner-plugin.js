@@ -2,7 +2,7 @@
 import path from 'node:path';
 import { build } from 'rolldown';
 
-const SOURCE = path.join(import.meta.dirname, '../src/runner');
+const SOURCE = path.join(import.meta.dirname, '../../src/runner');
 const ENTRIES = { 'runner.mjs': 'main.ts', 'keeper.mjs': 'processes/keeper.ts' };
 
 export const bundleRunner = (folder) =>

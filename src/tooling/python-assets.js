@@ -18,8 +18,8 @@ const WHEELS = {
   'tzdata-2026.6-py2.py3-none-any.whl': '0a10eec6e13ef16b627fabed9a5f2ba61a62b1c67f327305f4e7e412a70b4aec',
 };
 
-const PYODIDE = path.resolve(import.meta.dirname, '../node_modules/pyodide');
-const CACHE = path.resolve(import.meta.dirname, '../node_modules/.cache/python-wheels');
+const PYODIDE = path.resolve(import.meta.dirname, '../../node_modules/pyodide');
+const CACHE = path.resolve(import.meta.dirname, '../../node_modules/.cache/python-wheels');
 const PATIENCE_MS = 30_000;
 
 const hashOf = (bytes) => createHash('sha256').update(bytes).digest('hex');
