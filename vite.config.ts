@@ -10,7 +10,7 @@ import runner from './src/tooling/runner-plugin.js';
 
 /** Code that the main job does not need. It goes to assets/engines/, which is cached on first use. */
 const ENGINES =
-  /node_modules\/(typescript|just-bash|isomorphic-git|@wllama|@xterm|@modelcontextprotocol|@astral-sh|@ast-grep|web-tree-sitter|vscode-css-languageservice|linkedom|sucrase|pyodide|esbuild-wasm|parse5)\//;
+  /node_modules\/(typescript|just-bash|isomorphic-git|@wllama|@xterm|@modelcontextprotocol|@astral-sh|@ast-grep|web-tree-sitter|vscode-css-languageservice|linkedom|unpdf|mammoth|read-excel-file|sucrase|pyodide|esbuild-wasm|parse5)\//;
 
 const scriptName = ({ moduleIds }: Rolldown.PreRenderedChunk) =>
   `assets/${moduleIds.some((id) => ENGINES.test(id)) ? 'engines/' : ''}[name]-[hash].js`;

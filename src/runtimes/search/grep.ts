@@ -2,12 +2,13 @@
 import { Failure } from '../../core/failure';
 import type { Path } from '../../core/path';
 import { cacheOf } from '../../workspace/cache/cache';
-import { candidates, nothingSkipped, type Reading, type Skipped } from '../../workspace/cache/candidates';
+import { nothingSkipped, type Reading, type Skipped } from '../../workspace/cache/candidates';
 import type { Place, View } from '../../workspace/cache/shown';
 import type { Line } from './lines';
 import { pack } from './parcel';
 import type { Pattern } from './pattern';
 import { scanWorker } from './scan';
+import { textsAt } from './texts';
 
 const PATIENCE_MS = 10_000;
 
@@ -38,7 +39,7 @@ async function scan(view: View, place: Place, pattern: Pattern, options: Options
   const matches: Matches = { files: [], count: 0, skipped: nothingSkipped() };
   let spent = 0;
   try {
-    for await (const batch of candidates(view, place, { need, skipped: matches.skipped, signal, onProgress })) {
+    for await (const batch of textsAt(view, place, { need, skipped: matches.skipped, signal, onProgress })) {
       // Only the pattern's own time counts: not reading the disk, nor waiting for another search.
       const found = await scanWorker.run(
         async (scanner) => {

@@ -1,11 +1,12 @@
 // Ranks files against a question with BM25. It keeps no index of its own: the cache's filters pick the files to count.
 import type { Path } from '../../core/path';
-import { candidates, nothingSkipped, type Reading } from '../../workspace/cache/candidates';
+import { nothingSkipped, type Reading } from '../../workspace/cache/candidates';
 import type { Place, View } from '../../workspace/cache/shown';
 import { ANYTHING } from '../../workspace/cache/trigrams';
 import { pack } from './parcel';
 import { compilePattern } from './pattern';
 import { scanWorker } from './scan';
+import { textsAt } from './texts';
 import { wordCounter } from './words';
 
 const SATURATION = 1.2;
@@ -30,7 +31,7 @@ export async function rank(
   const need = { any: stems.map((stem) => compilePattern(stem, { literal: true, ignoreCase: true }).need) };
   const skipped = nothingSkipped();
   const counted = new Map<Path, Counted>();
-  for await (const batch of candidates(view, { ...place, files }, { need, skipped, signal, onProgress })) {
+  for await (const batch of textsAt(view, { ...place, files }, { need, skipped, signal, onProgress })) {
     const found = await scanWorker.run((scanner) => scanner.countWords(pack(batch), stems), { signal });
     for (const file of found) if (file.uses.some(Boolean)) counted.set(file.path, file);
   }
@@ -52,7 +53,8 @@ export async function rank(
   const best = scored.sort((a, b) => b.score - a.score).slice(0, most);
   const results = new Map(best.map(({ path }) => [path, [] as { number: number; text: string }[]]));
   const reading = { need: ANYTHING, skipped: nothingSkipped(), signal };
-  for await (const batch of candidates(view, { ...place, files: [...results.keys()] }, reading)) {
+  const read = [...results.keys()].filter((path) => ![...skipped.unreadable, ...skipped.unread].includes(path));
+  for await (const batch of textsAt(view, { ...place, files: read }, reading)) {
     const found = await scanWorker.run((scanner) => scanner.bestLines(pack(batch), stems, weights), { signal });
     for (const { path, lines } of found) results.set(path, lines);
   }

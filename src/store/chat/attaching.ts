@@ -1,5 +1,6 @@
 // Turns what the person pastes, drops or picks into parts of their next message.
 import { bytesOf, MB } from '../../core/bytes';
+import { documentKindOf } from '../../core/document';
 import { Failure } from '../../core/failure';
 import { formatSize, plural } from '../../core/format';
 import { toSendableImage } from '../../core/image';
@@ -28,7 +29,7 @@ export function addMention(path: string): void {
   focusComposer();
 }
 
-/** An image, or text in any encoding. */
+/** An image, a document, or text in any encoding. */
 export async function attachFile(file: File): Promise<void> {
   if (file.size > LARGEST_FILE) throw tooLarge(file.name);
   if (/^image\/(?!svg)/.test(file.type)) {
@@ -40,8 +41,11 @@ export async function attachFile(file: File): Promise<void> {
   }
   const { decode } = await import('../../core/text/encoding');
   const decoded = decode(await bytesOf(file));
-  if (!decoded) throw new Failure('invalid', `${file.name} is neither text nor an image, so it cannot be attached.`);
-  attachText(file.name, decoded.text);
+  if (decoded) return attachText(file.name, decoded.text);
+  const kind = documentKindOf(file.name);
+  if (!kind) throw new Failure('invalid', `${file.name} is neither text, a document nor an image, so it cannot be attached.`);
+  const { documentText } = await import('../../runtimes/documents/documents');
+  attachText(file.name, await documentText(file.name, kind, file));
 }
 
 const tooLarge = (name: string) =>

@@ -69,12 +69,13 @@ export function progressIn({ output }: ToolContext): (done: number, total: numbe
 }
 
 /** For a result's header, which no cut removes. */
-export function skipNotes({ secret, large, unreadable, binary, slow }: Skipped, place: Place): string[] {
+export function skipNotes({ secret, large, unreadable, unread, binary, slow }: Skipped, place: Place): string[] {
   const note = (paths: Path[], what: string) => (paths.length ? [`[Skipped ${what}: ${someOf(paths.sort())}]`] : []);
   return [
     ...note(secret, 'as secret'),
     ...note(large, 'as too large'),
     ...note(unreadable, 'as unreadable'),
+    ...note(unread, 'as documents that are not read yet (give one as path)'),
     ...note(binary.length === place.files.length ? binary : [], 'as binary'),
     ...(slow ? [`[Slower: the folder is over the ${formatSize(MEMORY_CAP)} cache. Give a path to speed it up.]`] : []),
   ];

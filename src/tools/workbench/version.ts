@@ -1,5 +1,7 @@
 // A file as the person's editor gets it, and the way from the editor's text back to bytes.
 import { type Bytes, type Hash, hashOf, MB, utf8 } from '../../core/bytes';
+import { documentKindOf } from '../../core/document';
+import { documentText } from '../../runtimes/documents/documents';
 import type { Reader } from '../../core/files';
 import { imageTypeOf } from '../../core/language';
 import type { Path } from '../../core/path';
@@ -8,7 +10,7 @@ import { endingsIn, toLf } from '../../core/text/lines';
 import { adopt } from '../../core/text/rewrite';
 
 const LARGEST_TEXT = 10 * MB;
-const LARGEST_IMAGE = 64 * MB;
+const LARGEST_OTHER = 64 * MB;
 
 /** `text` has LF endings; `form` says how the file is really stored, as in "UTF-8 with BOM, CRLF". */
 export type TextVersion = { kind: 'text'; text: string; bytes: Bytes; hash: Hash; encoding: string; form: string };
@@ -16,6 +18,7 @@ export type TextVersion = { kind: 'text'; text: string; bytes: Bytes; hash: Hash
 export type Version =
   | TextVersion
   | { kind: 'image'; blob: Blob; hash: Hash }
+  | { kind: 'document'; text: string; hash: Hash; form: string }
   | { kind: 'binary'; size: number }
   | { kind: 'large'; size: number; limit: number }
   | { kind: 'missing' }
@@ -26,11 +29,16 @@ export async function versionAt(disk: Reader, path: Path, hint?: string): Promis
   const found = await disk.stat(path);
   if (found?.kind !== 'file') return found ?? { kind: 'missing' };
   const type = imageTypeOf(path);
-  const limit = type && !type.includes('svg') ? LARGEST_IMAGE : LARGEST_TEXT;
+  const isImage = type && !type.includes('svg');
+  const kind = documentKindOf(path);
+  const limit = isImage || kind ? LARGEST_OTHER : LARGEST_TEXT;
   if (found.size > limit) return { kind: 'large', size: found.size, limit };
   const bytes = await disk.read(path);
-  if (limit === LARGEST_IMAGE) return { kind: 'image', blob: new Blob([bytes], { type }), hash: await hashOf(bytes) };
-  return (await textVersion(bytes, hint)) ?? { kind: 'binary', size: bytes.length };
+  if (isImage) return { kind: 'image', blob: new Blob([bytes], { type }), hash: await hashOf(bytes) };
+  const version = await textVersion(bytes, hint);
+  if (version || !kind) return version ?? { kind: 'binary', size: bytes.length };
+  const text = await documentText(path, kind, await disk.open(path));
+  return { kind: 'document', text, hash: await hashOf(bytes), form: `${kind} file, text only, read-only` };
 }
 
 const ENDING_NAMES: Record<string, string> = { '\n': 'LF', '\r\n': 'CRLF', '\r': 'CR' };

@@ -1,7 +1,7 @@
-// Markdown as React elements. No HTML is ever parsed and no image is loaded, so markup from a model or a file stays text.
+// Markdown as React elements. No HTML is ever parsed and no address is fetched, so markup from a model or a file stays text.
 import type { MarkedToken, Token, Tokens } from 'marked';
-import { createContext, createElement, Fragment, memo, type ReactNode, use } from 'react';
-import { parsePath } from '../../core/path';
+import { type ComponentType, createContext, createElement, Fragment, memo, type ReactNode, use } from 'react';
+import { type Path, parsePath } from '../../core/path';
 import { openSavedLine } from '../../store/files/unsaved-lines';
 import { report } from '../../store/notices';
 import { CodeBlock } from './CodeBlock';
@@ -10,19 +10,27 @@ import { useLexed } from './lexed';
 
 const ENTITIES: Record<string, string> = { amp: '&', lt: '<', gt: '>', quot: '"', '#39': "'", nbsp: '\u00a0' };
 
-const LinkBase = createContext('');
+/** `otherwise` is shown while there is no picture. */
+export type ImageProps = { path: Path; alt: string; otherwise: ReactNode };
 
-/** Relative links start from `folder`. */
-export const Markdown = memo(({ text, folder = '' }: { text: string; folder?: string }) => {
+type Props = { text: string; folder?: string; Image?: ComponentType<ImageProps> };
+
+const LinkBase = createContext('');
+const ImageKind = createContext<Props['Image']>(undefined);
+
+/** Relative links start from `folder`. `Image` draws the folder's own images; all others are links. */
+export const Markdown = memo(({ text, folder = '', Image }: Props) => {
   const { blocks, text: read } = useLexed(text);
   const asWritten = blocks ? text.slice(read.length) : text;
   const elements = blocks?.map((token, key) => createElement(Block, { key, token }));
   return (
     <LinkBase value={folder}>
+<ImageKind value={Image}>
       <div className="markdown">
         {elements}
         {asWritten && <p className="as-written">{asWritten}</p>}
       </div>
+</ImageKind>
     </LinkBase>
   );
 });
@@ -70,7 +78,7 @@ function render(any: Token): ReactNode {
     case 'link':
       return <Link href={token.href} text={token.text} />;
     case 'image':
-      return <Link href={token.href} text={`Image: ${token.text || token.href}`} />;
+      return <Illustration href={token.href} alt={token.text} />;
     case 'table':
       return <Table table={token} />;
     case 'escape':
@@ -80,6 +88,20 @@ function render(any: Token): ReactNode {
       return <Linked text={token.text.replace(/&(#?\w+);/g, (entity, name) => ENTITIES[name] ?? entity)} />;
     default:
       return <span className="as-written">{token.raw}</span>;
+  }
+}
+
+const pathOf = (name: string, folder: string) =>
+  parsePath(name.startsWith('/') ? `.${decodeURIComponent(name)}` : `./${folder}/${decodeURIComponent(name)}`);
+
+function Illustration({ href, alt }: { href: string; alt: string }) {
+  const [Image, folder] = [use(ImageKind), use(LinkBase)];
+  const link = <Link href={href} text={`Image: ${alt || href}`} />;
+  const [, name] = /^(?!\/\/)([^:#?]+)(?:[#?].*)?$/.exec(href) ?? [];
+  try {
+    return Image && name ? <Image path={pathOf(name, folder)} alt={alt} otherwise={link} /> : link;
+  } catch {
+    return link; // It leads out of the folder.
   }
 }
 

@@ -61,7 +61,7 @@ export function Composer() {
             <Meter />
           </div>
           <FileTrigger allowsMultiple onSelect={attachFiles}>
-            <IconButton icon={Paperclip} label="Attach a file" hint="Attach an image or a text file" />
+            <IconButton icon={Paperclip} label="Attach a file" hint="Attach an image, a document or a text file" />
           </FileTrigger>
           {running && (
             <Button icon={Square} onPress={stop}>

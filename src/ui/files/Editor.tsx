@@ -16,6 +16,7 @@ import { Button } from '../kit/Button';
 import { keyLabel, matches } from '../kit/keys';
 import { Empty, Loading, Spinner } from '../kit/status';
 import { FileNotices } from './FileNotices';
+import { FolderImage } from './FolderImage';
 import { Picture } from './Picture';
 import { Tabs } from './Tabs';
 import './files.css';
@@ -82,7 +83,7 @@ function FileBar({ path, document: { base, unsaved, saving }, previewing, onPrev
           <span title={keyLabel('Mod+L')}>Add to chat</span>
         </Button>
       )}
-      {isText && <span className="muted clip file-form">{base.form}</span>}
+      {'form' in base && <span className="muted clip file-form">{base.form}</span>}
       {isText && (languageOf(path) === 'markdown' || imageTypeOf(path)) && (
         <Button variant="quiet" icon={previewing ? Code : Eye} onPress={onPreview}>
           {previewing ? 'Source' : 'Preview'}
@@ -129,10 +130,12 @@ function Content({ path, document: { base, unsaved }, previewing }: Props) {
           tabIndex={0}
           data-home
         >
-          <Markdown text={text.replace(FRONT_MATTER, '```yaml\n$1```')} folder={parentOf(path)} />
+          <Markdown text={text.replace(FRONT_MATTER, '```yaml\n$1```')} folder={parentOf(path)} Image={FolderImage} />
         </article>
       );
     }
+    case 'document':
+      return <TextEditor path={path} text={base.text} isReadOnly />;
     case 'image':
       return <Picture key={base.hash} path={path} source={base.blob} />;
     case 'binary':

@@ -4,19 +4,26 @@ import { useEffect, useState } from 'react';
 import { formatSize } from '../../core/format';
 import { Empty } from '../kit/status';
 
-export function Picture({ path, source }: { path: string; source: Blob | string }) {
+/** `source` is an image file, or the text of an SVG. */
+export function useImageAddress(source?: Blob | string): string | undefined {
   const [url, setUrl] = useState<string>();
-  const [size, setSize] = useState<string | null>('');
   useEffect(() => {
+    if (source === undefined) return setUrl(undefined);
     // An SVG may hold scripts. Opened in a tab of its own, a data: address has no origin, where a blob: has ours.
     const isSvg = typeof source === 'string';
     const address = isSvg
       ? `data:image/svg+xml,${encodeURIComponent(source.toWellFormed())}`
       : URL.createObjectURL(source);
     setUrl(address);
-    setSize('');
     return () => URL.revokeObjectURL(address);
   }, [source]);
+  return url;
+}
+
+export function Picture({ path, source }: { path: string; source: Blob | string }) {
+  const url = useImageAddress(source);
+  const [size, setSize] = useState<string | null>('');
+  useEffect(() => setSize(''), [source]);
 
   if (size === null) {
     return (

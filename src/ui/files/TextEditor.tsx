@@ -19,7 +19,9 @@ const EXTENSIONS = Object.values(
 /** Each request to go somewhere is carried out once, not again when its tab comes back. */
 let revealed: unknown;
 
-export default function TextEditor({ path, text }: { path: Path; text: string }) {
+type Props = { path: Path; text: string; isReadOnly?: boolean };
+
+export default function TextEditor({ path, text, isReadOnly }: Props) {
   const host = useRef<HTMLDivElement>(null);
   const [editor, setEditor] = useState<CodeEditor>();
   const reveal = useView((state) => state.reveal);
@@ -42,6 +44,8 @@ export default function TextEditor({ path, text }: { path: Path; text: string })
     leave.current?.();
     leave.current = show(editor, path, text);
   }, [editor, path, text]);
+
+  useLayoutEffect(() => editor?.updateOptions({ readOnly: isReadOnly || isInGit(path) }), [editor, path, isReadOnly]);
 
   useEffect(() => {
     if (!editor || reveal?.path !== path || reveal === revealed) return;
@@ -66,7 +70,7 @@ function show(editor: CodeEditor, path: Path, text: string): () => void {
   const held = modelOf(path, text);
   editor.setModel(held.model);
   editor.restoreViewState(held.view ?? null);
-  editor.updateOptions({ readOnly: isInGit(path), ariaLabel: `Text of ${path}` });
+  editor.updateOptions({ ariaLabel: `Text of ${path}` });
   const removers = [shareSelection, ...EXTENSIONS].map((extend) => attempt(() => extend(editor, path)));
   return () => {
     held.view = editor.saveViewState();

@@ -15,10 +15,10 @@ const READ_TOGETHER = 128;
 
 export type Candidate = { path: Path; bytes: Bytes };
 
-/** The files that were left out, by reason, and whether the cache's cap slowed the search. */
-export type Skipped = Record<'secret' | 'binary' | 'large' | 'unreadable', Path[]> & { slow: boolean };
+/** The files that were left out, by reason, and whether the cache's cap slowed the search. `unread` are documents. */
+export type Skipped = Record<'secret' | 'binary' | 'large' | 'unreadable' | 'unread', Path[]> & { slow: boolean };
 
-export const nothingSkipped = (): Skipped => ({ secret: [], binary: [], large: [], unreadable: [], slow: false });
+export const nothingSkipped = (): Skipped => ({ secret: [], binary: [], large: [], unreadable: [], unread: [], slow: false });
 
 export type Reading = {
   need: Need;

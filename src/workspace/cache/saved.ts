@@ -4,7 +4,7 @@ import type { Path } from '../../core/path';
 import type { Text } from './text';
 
 /** Raise this when `Text`, the filter or the sharding changes. Shards of another format are read again from disk. */
-const FORMAT = 1;
+const FORMAT = 2;
 
 export const SHARDS: readonly number[] = Array.from({ length: 64 }, (_, shard) => shard);
 
