@@ -26,7 +26,8 @@ export function excel(name, rows) {
       ? `<c r="${place}"><v>${value}</v></c>`
       : `<c r="${place}" t="inlineStr"><is><t>${value}</t></is></c>`;
   const data = rows.map(
-    (row, at) => `<row r="${at + 1}">${row.map((value, column) => cell(value, 'ABCD'[column] + (at + 1))).join('')}</row>`,
+    (row, at) =>
+      `<row r="${at + 1}">${row.map((value, column) => cell(value, 'ABCD'[column] + (at + 1))).join('')}</row>`,
   );
   const main = `xmlns="${OFFICE}/spreadsheetml/2006/main"`;
   return zipped({

@@ -18,6 +18,8 @@ export interface Naming {
 export interface Reader {
   /** Absent where no disk is below. */
   readonly naming?: Naming;
+  /** The encoding that the person has chosen for a file, in place of a guess. */
+  encodingOf?(path: Path): string | undefined;
   stat(path: Path): Promise<Stat | null>;
   /** In no particular order. */
   list(folder: Path): Promise<Listed[]>;

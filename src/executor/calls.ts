@@ -98,7 +98,8 @@ export class Calls {
     const proposal = await work.finish();
     const shown = cut(output.text, options.limit, output);
     const told = await work.secrets.screen(shown.text, person);
-    if (told === shown.text) output.onCut?.(shown);
+    // With a value withheld, the model could not write the lines back as they are.
+    output.onCut?.(told === shown.text ? shown : { ...shown, keptLines: 0 });
     if (spec?.set !== 'files' && !sightings.length) {
       await checkRewrites(proposal.changes, use, call.input, context);
       await recordShown(use, told, context);

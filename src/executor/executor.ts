@@ -61,10 +61,10 @@ export function createExecutor(workspace: Workspace, disk: Disk, host: Host) {
 
     /** The changes as a decision would leave them. It has no effect. */
     select: async (changes: ChangeSet, decision: Decision) => (await resolve(changes, decision, workspace)).changes,
-    summarize: (changes: ChangeSet) => summarize(changes, blobs, apis.runner.isConnected()),
-    detail: (item: Item) => detail(item, blobs),
+    summarize: (changes: ChangeSet) => summarize(changes, blobs, apis.runner.isConnected(), workspace.disk),
+    detail: (item: Item) => detail(item, blobs, workspace.disk),
     describe: (changes: ChangeSet) => describe(changes, workspace),
-    smallDiff: (changes: ChangeSet) => smallDiff(changes, blobs),
+    smallDiff: (changes: ChangeSet) => smallDiff(changes, blobs, workspace.disk),
 
     /** The names of the sets that can check a review. Each is asked by itself, so a slow one holds up no other. */
     inspectors: () => sets.filter((set) => set.inspect).map((set) => set.name),

@@ -3,6 +3,7 @@ import { expose } from 'comlink';
 import '../core/transfer';
 import type { Path } from '../core/path';
 import type { CallHost } from '../core/question';
+import { loadEncodings } from '../workspace/encodings';
 import { Folder } from '../workspace/folder';
 import { keptBlobs } from '../workspace/kept';
 import { Secrets } from '../workspace/secrets';
@@ -24,7 +25,8 @@ export type ServedExecutor = ReturnType<typeof served>;
 
 /** Resolves to what became of writes that were cut off. Call it once. */
 async function open({ id, handle, secrets }: Opening, host: Host, port: MessagePort) {
-  const folder = new Folder(handle);
+  const encodings = await loadEncodings(id);
+  const folder = new Folder(handle, encodings.of);
   const disk = diskOf(folder);
   const workspace: Workspace = {
     id,
@@ -32,6 +34,7 @@ async function open({ id, handle, secrets }: Opening, host: Host, port: MessageP
     disk: folder,
     blobs: keptBlobs(id),
     secrets: new Secrets((path, isSecret) => host.secretMoved(path, isSecret)),
+    encodings,
     watch: new Watch(),
     person: { allow: (permission) => host.allow(permission), fill: (form) => host.fill(form) },
   };

@@ -19,7 +19,10 @@ export class Folder implements Reader {
 
   readonly naming: Naming;
 
-  constructor(readonly root: FileSystemDirectoryHandle) {
+  constructor(
+    readonly root: FileSystemDirectoryHandle,
+    readonly encodingOf?: Reader['encodingOf'],
+  ) {
     this.naming = namingOf(root);
   }
 

@@ -22,6 +22,7 @@ function checked(files: Files, { read, change, moved }: Checks): Files {
     };
   return {
     naming: files.naming,
+    encodingOf: files.encodingOf,
     stat: (path) => files.stat(path),
     list: (folder) => files.list(folder),
     open: reading((path) => files.open(path)),

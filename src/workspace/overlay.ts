@@ -28,6 +28,8 @@ export class Overlay implements Reader {
     return this.base.naming;
   }
 
+  encodingOf = (path: Path): string | undefined => this.base.encodingOf?.(path);
+
   get paths(): Path[] {
     return [...this.#nodes.keys()];
   }

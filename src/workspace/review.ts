@@ -4,6 +4,7 @@ import { type Bytes, type Hash, hashOf, MB } from '../core/bytes';
 import { type ChangeSet, type Entry, isContent, tidy } from '../core/change';
 import { diffLines, type Hunk, unifiedDiff } from '../core/diff';
 import { Failure, messageOf } from '../core/failure';
+import type { Reader } from '../core/files';
 import { formatSize } from '../core/format';
 import { imageTypeOf } from '../core/language';
 import { mapParallel } from '../core/parallel';
@@ -26,20 +27,21 @@ const ALL_DIFFS_MS = 2000;
 const isTooLarge = ({ before, after }: Item) =>
   [before, after].some((side) => isContent(side) && side.size > LARGEST_SHOWN);
 
-async function sidesOf(item: Item, blobs: Blobs) {
+async function sidesOf(item: Item, blobs: Blobs, disk?: Reader) {
   const load = (entry: Entry) => (isContent(entry) && !isTooLarge(item) ? blobs.get(entry.hash) : undefined);
   const [beforeBytes, afterBytes] = await Promise.all([load(item.before), load(item.after)]);
-  const before = beforeBytes ? decode(beforeBytes) : null;
-  const after = afterBytes ? decode(afterBytes, before?.encoding) : null;
+  const chosen = disk?.encodingOf?.(item.from ?? item.path);
+  const before = beforeBytes ? decode(beforeBytes, undefined, chosen) : null;
+  const after = afterBytes ? decode(afterBytes, before?.encoding, chosen) : null;
   // The new side is what matters: binary bytes that become text are shown as that text.
   const isText = afterBytes ? after !== null : before !== null;
   return { beforeBytes, afterBytes, before, after, isText };
 }
 
-export function summarize(changes: ChangeSet, blobs: Blobs, setsModes = false): Promise<ItemSummary[]> {
+export function summarize(changes: ChangeSet, blobs: Blobs, setsModes = false, disk?: Reader): Promise<ItemSummary[]> {
   const end = performance.now() + ALL_DIFFS_MS;
   return mapParallel(itemsOf(changes), async (item) => {
-    const { before, after, isText } = await sidesOf(item, blobs);
+    const { before, after, isText } = await sidesOf(item, blobs, disk);
     const lines = splitLines(after?.text ?? '');
     const time = Math.min(FILE_DIFF_MS, Math.max(2, end - performance.now()));
     const hunks = isText ? diffLines(splitLines(before?.text ?? ''), lines, time) : [];
@@ -54,9 +56,9 @@ export function summarize(changes: ChangeSet, blobs: Blobs, setsModes = false): 
   });
 }
 
-export async function detail(item: Item, blobs: Blobs): Promise<ItemDetail> {
+export async function detail(item: Item, blobs: Blobs, disk?: Reader): Promise<ItemDetail> {
   if (!isContent(item.before) && !isContent(item.after)) return { kind: 'folder' };
-  const { beforeBytes, afterBytes, before, after, isText } = await sidesOf(item, blobs);
+  const { beforeBytes, afterBytes, before, after, isText } = await sidesOf(item, blobs, disk);
   if (!isText)
     return imageTypeOf(item.path) ? { kind: 'binary', before: beforeBytes, after: afterBytes } : { kind: 'binary' };
   const [old, now] = [splitLines(before?.text ?? ''), splitLines(after?.text ?? '')];
@@ -68,12 +70,12 @@ export async function detail(item: Item, blobs: Blobs): Promise<ItemDetail> {
 }
 
 /** The whole diff of one edited or new text file, if it is short and calls for no caution. */
-export async function smallDiff(changes: ChangeSet, blobs: Blobs): Promise<string[] | null> {
+export async function smallDiff(changes: ChangeSet, blobs: Blobs, disk?: Reader): Promise<string[] | null> {
   if (itemsOf(changes).length !== 1) return null;
-  const [item] = await summarize(changes, blobs);
+  const [item] = await summarize(changes, blobs, false, disk);
   if (!item?.counts || item.from || !item.after || item.cautions.length) return null;
   if (item.counts.added + item.counts.removed > SMALL.lines) return null;
-  const { before, after } = await sidesOf(item, blobs);
+  const { before, after } = await sidesOf(item, blobs, disk);
   const diff = unifiedDiff(toLf(before?.text ?? ''), toLf(after?.text ?? ''), 2).trimEnd();
   return diff && diff.length <= SMALL.characters ? diff.split('\n') : null;
 }
@@ -92,7 +94,7 @@ function fewer(hunks: Hunk[]): Hunk[] {
 export async function resolve(
   all: ChangeSet,
   decision: Decision,
-  { blobs, secrets }: Workspace,
+  { blobs, disk, secrets }: Workspace,
   contributions: readonly Contribution[] = [],
 ): Promise<Resolution> {
   const choices = new Map(decision.approved.map((choice) => [choice.path, choice]));
@@ -104,7 +106,7 @@ export async function resolve(
   const shortfalls: Verdict['shortfalls'] = [];
   for (const item of approved) {
     const { path, text, edited } = choices.get(item.path) ?? { path: item.path };
-    const proposed = text === undefined ? null : (await sidesOf(item, blobs)).after;
+    const proposed = text === undefined ? null : (await sidesOf(item, blobs, disk)).after;
     if (text === undefined || !proposed || text === proposed.text) continue;
     const bytes = encode(() => proposed.encode(text), path);
     const hash = await hashOf(bytes);
@@ -118,7 +120,7 @@ export async function resolve(
     for (const { callId, changes } of contributions) {
       const own = changes.find((change) => change.path === path);
       if (!own) continue;
-      const { before, after } = await sidesOf(own, blobs);
+      const { before, after } = await sidesOf(own, blobs, disk);
       const versions = {
         before: linesOf(before),
         after: linesOf(after),
@@ -142,10 +144,10 @@ export async function resolve(
 }
 
 /** The changes to text files as a diff for the model, but for those to secret files. */
-export async function describe(changes: ChangeSet, { blobs, secrets }: Workspace): Promise<string> {
+export async function describe(changes: ChangeSet, { blobs, disk, secrets }: Workspace): Promise<string> {
   const shown = itemsOf(changes).filter((item) => !pathsOf(item).some(secrets.isSecret));
   const diffs = await mapParallel(shown, async (item) => {
-    const { before, after } = await sidesOf(item, blobs);
+    const { before, after } = await sidesOf(item, blobs, disk);
     return `${item.path}:\n${unifiedDiff(toLf(before?.text ?? ''), toLf(after?.text ?? ''))}`;
   });
   return diffs.join('\n');

@@ -9,6 +9,7 @@ import { outsideGit } from '../core/review/items';
 import { decode } from '../core/text/encoding';
 import type { Blobs } from '../storage/blobs';
 import type { Draft } from './draft';
+import type { Encodings } from './encodings';
 import { guarded, readOnly } from './guard';
 import { Layer } from './layer';
 import { SecretAccess, type Secrets } from './secrets';
@@ -23,6 +24,7 @@ export interface Workspace {
   readonly disk: Reader;
   readonly blobs: Blobs;
   readonly secrets: Secrets;
+  readonly encodings: Encodings;
   readonly watch: Watch;
   readonly person: Person;
 }

@@ -68,12 +68,7 @@ function wideLength(encoding: string, lead: number, next: number): number {
   return encoding === 'gbk' && next >= 0x30 && next <= 0x39 ? 4 : 2;
 }
 
-/** `onCharacter` is told of each character that is not ASCII. */
-export function decodePage(
-  bytes: Bytes,
-  encoding: string,
-  onCharacter?: (code: number, sequence: Sequence) => void,
-): Decoded {
+export function decodePage(bytes: Bytes, encoding: string): Decoded {
   const page = pageOf(encoding);
   const multiByte = MULTI_BYTE.includes(encoding);
   /** How this file spells its characters. A second spelling of one is escaped. */
@@ -95,7 +90,6 @@ export function decodePage(
       code = page.codeOf(sequence);
     }
     const end = at + (code ? lengthOf(sequence) : 1);
-    onCharacter?.(code, sequence);
     if (code && !spellings.has(code)) spellings.set(code, sequence);
     if (spellings.get(code) !== sequence) while (at < end) units[size++] = ESCAPE + (bytes[at++] ?? 0);
     else if (code <= 0xffff) units[size++] = code;

@@ -10,7 +10,7 @@ export const ESCAPE = 0xdc00;
 
 export const isEscape = (code: number): boolean => code >= ESCAPE && code <= ESCAPE + 0xff;
 
-export function fromUnits(units: Uint16Array): string {
+export function fromUnits(units: Uint8Array | Uint16Array): string {
   let text = '';
   for (let at = 0; at < units.length; at += 8192) {
     text += Reflect.apply(String.fromCharCode, null, units.subarray(at, at + 8192));

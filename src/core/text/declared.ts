@@ -14,8 +14,14 @@ const OTHER_NAMES = new Map(
 /** Undefined if it names none, or Unicode, ASCII or an encoding with escape sequences. */
 export function declaredCodePage(text: string): string | undefined {
   const head = text.slice(0, 1024);
-  const label = DECLARATIONS.map((pattern) => pattern.exec(head)?.[1]?.toLowerCase()).find(Boolean);
-  if (!label || /utf|ascii|ucs|unicode|2022/.test(label)) return undefined;
+  const name = DECLARATIONS.map((pattern) => pattern.exec(head)?.[1]).find(Boolean);
+  return name && codePageNamed(name);
+}
+
+/** As `TextDecoder` names it. Undefined for what is no code page. */
+export function codePageNamed(name: string): string | undefined {
+  const label = name.toLowerCase();
+  if (/utf|ascii|ucs|unicode|2022/.test(label)) return undefined;
   try {
     const spelled = label.replace(/^latin[-_]/, 'latin').replace(/^(euc|koi8|iso8859)_/, '$1-');
     return new TextDecoder(OTHER_NAMES.get(label) ?? spelled).encoding;

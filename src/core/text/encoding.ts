@@ -30,8 +30,11 @@ const MARKS: readonly [string, number[]][] = [
   ['utf-16be', [0xfe, 0xff]],
 ];
 
-/** Null for a binary file. `hint` is the encoding of another version of the file, and settles what the bytes leave open. */
-export function decode(bytes: Bytes, hint?: string): TextFile | null {
+/**
+ * Null for a binary file. `hint` is the encoding of another version of the file, and settles what the bytes leave open.
+ * `chosen` is the person's word, which gives way only to bytes that are plainly Unicode.
+ */
+export function decode(bytes: Bytes, hint?: string, chosen?: string): TextFile | null {
   const marked = MARKS.find(([, mark]) => mark.every((byte, at) => bytes[at] === byte));
   if (marked) return decodeAs(bytes.subarray(marked[1].length), marked[0], marked[1]);
   const head = bytes.subarray(0, SNIFFED_BYTES);
@@ -42,7 +45,8 @@ export function decode(bytes: Bytes, hint?: string): TextFile | null {
     if (isPaddedText(head)) return decodeAs(bytes, 'utf-8');
     return little || big ? decodeAs(bytes, little >= big ? 'utf-16le' : 'utf-16be') : null;
   }
-  const codePage = hint?.startsWith('utf-') ? undefined : hint;
+  const expected = chosen ?? hint;
+  const codePage = expected?.startsWith('utf-') ? undefined : expected;
   const valid = validUtf8(bytes);
   if (valid !== null) {
     const ascii = valid.length === bytes.length;
@@ -51,6 +55,7 @@ export function decode(bytes: Bytes, hint?: string): TextFile | null {
     return { text: valid, encoding: 'utf-8', bom: false, encode: ascii && valid ? encodeAsDeclared(encode) : encode };
   }
   if (looksBinary(head) || bytes.includes(0)) return null;
+  if (chosen) return decodeAs(bytes, codePage ?? 'utf-8');
   const damaged = decodeAs(bytes, 'utf-8');
   return damaged && isMostlyUtf8(damaged.text) ? damaged : decodeAs(bytes, codePage ?? guessCodePage(bytes));
 }

@@ -1,60 +1,30 @@
-// Guesses the code page of text that is not Unicode: the reading that is least surprising in some language wins.
-// Source files often hold only a word or two beyond ASCII, which is too little for detectors that count n-grams.
+// Guesses the code page of text that is not Unicode: what the file declares, or else what chardet makes of it.
+import { analyse } from 'chardet';
 import type { Bytes } from '../bytes';
-import { decodePage } from './code-pages';
-import { declaredCodePage } from './declared';
-import { READINGS, type Reading } from './readings';
+import { fromUnits } from './codec';
+import { codePageNamed, declaredCodePage } from './declared';
 
+const SEARCHED_BYTES = 64 * 1024;
 const SAMPLE_BYTES = 2048;
+/** Of 100. Below it the commonest code page is the better bet. */
+const LEAST_CONFIDENCE = 25;
+/** These share most letters with Windows-1252, and in fewer words "crème" passes for Czech. */
+const OTHER_LATIN = /125[0478]$|8859-2$/;
+const FEWEST_WORDS = 6;
+/** A lone "é" is a word in Russian too. */
+const FEWEST_LETTERS = 3;
 
 export function guessCodePage(bytes: Bytes): string {
-  const sample = foreignWords(bytes);
-  const declared = declaredCodePage(String.fromCharCode(...bytes.subarray(0, 1024)));
-  if (declared && !READINGS.some(({ encoding }) => encoding === declared)) return declared;
-  let best = { encoding: 'windows-1252', bits: Number.POSITIVE_INFINITY };
-  for (const reading of READINGS) {
-    const bits = reading.rarity + surprise(sample, reading) * (reading.encoding === declared ? 0.6 : 1);
-    if (bits < best.bits) best = { encoding: reading.encoding, bits };
-  }
-  return best.encoding;
-}
-
-/** The bytes beyond ASCII, each run with a little of what surrounds it. */
-function foreignWords(bytes: Bytes): Bytes {
-  const kept: number[] = [];
-  const foreign = (at: number) => (bytes[at] ?? 0) >= 0x80;
-  for (let at = 0; at < bytes.length; at++) {
-    const wanted = foreign(at + 1) || foreign(at) || foreign(at - 1) || foreign(at - 2);
-    if (wanted) kept.push(bytes[at] ?? 0);
-    if (kept.length >= (wanted ? 2 * SAMPLE_BYTES : SAMPLE_BYTES)) break;
-  }
-  return Uint8Array.from(kept);
-}
-
-const isAsciiLetter = (character: string) => /[a-z]/i.test(character);
-const isLetter = (character: string) => /\p{L}/u.test(character);
-
-/** Roughly the bits needed to write the sample down, for someone who expects this language in this encoding. */
-function surprise(sample: Bytes, { encoding, script, bitsOf }: Reading): number {
-  let bits = 0;
-  const { text } = decodePage(sample, encoding, (code, sequence) => {
-    bits += code ? bitsOf(String.fromCodePoint(code), sequence) : 24;
-  });
-  for (let at = 0; at < text.length; at++) {
-    const [before, one, after] = [text.charAt(at - 1), text.charAt(at), text.charAt(at + 1)];
-    if (one < '\x80') {
-      // A multi-byte reading may swallow ASCII bytes, so the others must not pay much for them.
-      bits += isAsciiLetter(one) || one === ' ' ? 3 : 5;
-    } else if (!isLetter(one)) {
-      if (script !== 'cjk' && isLetter(after) && isLetter(before) && !'’–—\xa0´·'.includes(one)) bits += 8;
-    } else {
-      const touchesAscii = Number(isAsciiLetter(before)) + Number(isAsciiLetter(after));
-      if (one !== one.toLowerCase()) bits += before !== before.toUpperCase() ? 9 : isLetter(before) ? 1 : 2;
-      if (script === 'latin')
-        bits += before >= '\x80' && isLetter(before) ? 3 : touchesAscii || 'àèé'.includes(one) ? 0 : 2;
-      else bits += touchesAscii * (script === 'cjk' ? 2 : 7);
-      if (script === 'alphabet' && !isLetter(before) && !isLetter(after)) bits += 4;
-    }
-  }
-  return bits;
+  const start = Math.max(0, bytes.findIndex((byte) => byte >= 0x80) - 40);
+  // The detector counts letters, so it gets the foreign phrases without the code around them, and enough of them.
+  const phrases = fromUnits(bytes.subarray(start, start + SEARCHED_BYTES)).match(/[a-z ]{0,40}[\x80-\xff][ @-\xff]*/gi);
+  const sample = ''.padEnd(SAMPLE_BYTES, `${[...new Set(phrases)].join(' ')} `);
+  const letters = new Set(sample.match(/[\x80-\xff]/g));
+  const words = new Set(sample.match(/(?<=^| )[^ \x80-\xff]*[\x80-\xff][^ ]*(?= )/g));
+  const isFounded = (name: string) =>
+    OTHER_LATIN.test(name) ? words.size >= FEWEST_WORDS : letters.size >= FEWEST_LETTERS;
+  const guess = analyse(Uint8Array.from(sample, (character) => character.charCodeAt(0)))
+    .flatMap(({ name, confidence }) => (confidence >= LEAST_CONFIDENCE && codePageNamed(name)) || [])
+    .find(isFounded);
+  return declaredCodePage(fromUnits(bytes.subarray(0, 1024))) ?? guess ?? 'windows-1252';
 }

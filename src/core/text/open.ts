@@ -1,5 +1,6 @@
 // Opens a file whose text is to be changed.
 import type { Bytes } from '../bytes';
+import { documentKindOf } from '../document';
 import { Failure } from '../failure';
 import type { Reader } from '../files';
 import { formatSize } from '../format';
@@ -16,7 +17,8 @@ export async function openText(path: Path, files: Reader): Promise<{ bytes: Byte
     );
   }
   const bytes = await files.read(path);
-  const file = decode(bytes);
+  const file = decode(bytes, undefined, files.encodingOf?.(path));
+  if (!file && documentKindOf(path)) throw new Failure('invalid', `${path} is a document, which is read-only here.`);
   if (!file) throw new Failure('invalid', `${path} is a binary file, not text. It can only be moved or deleted.`);
   return { bytes, file };
 }

@@ -5,7 +5,7 @@ import { cannotHold, type Decoded, ESCAPE, fromUnits, isEscape } from './codec';
 const strict = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
 
 /** Null unless all of it is valid. */
-export function validUtf8(bytes: Bytes): string | null {
+export function validUtf8(bytes: Uint8Array): string | null {
   try {
     return strict.decode(bytes);
   } catch {
@@ -13,13 +13,13 @@ export function validUtf8(bytes: Bytes): string | null {
   }
 }
 
-export function decodeUtf8(bytes: Bytes, valid = validUtf8(bytes)): Decoded {
+export function decodeUtf8(bytes: Uint8Array, valid = validUtf8(bytes)): Decoded {
   return { text: valid ?? withEscapes(bytes), encode: encodeUtf8 };
 }
 
 const SMALLEST_OF_LENGTH = [0, 0, 0x80, 0x800, 0x10000];
 
-function withEscapes(bytes: Bytes): string {
+function withEscapes(bytes: Uint8Array): string {
   const units = new Uint16Array(bytes.length);
   let size = 0;
   for (let at = 0; at < bytes.length; ) {
@@ -40,16 +40,21 @@ function withEscapes(bytes: Bytes): string {
   return fromUnits(units.subarray(0, size));
 }
 
-function encodeUtf8(text: string): Bytes {
+export function encodeUtf8(text: string): Bytes {
   if (text.isWellFormed()) return utf8(text);
   const bytes = new Uint8Array(text.length * 3);
-  const encoder = new TextEncoder();
   let size = 0;
-  for (const [index, part] of text.split(/(\p{Surrogate})/u).entries()) {
-    const code = part.charCodeAt(0);
-    if (index % 2 === 0) size += encoder.encodeInto(part, bytes.subarray(size)).written;
-    else if (isEscape(code)) bytes[size++] = code - ESCAPE;
-    else throw cannotHold(code, 'utf-8');
+  for (let at = 0; at < text.length; at++) {
+    const code = text.codePointAt(at) ?? 0;
+    if (code < 0x80 || isEscape(code)) {
+      bytes[size++] = code & 0xff;
+      continue;
+    }
+    if (code >> 11 === 0x1b) throw cannotHold(code, 'utf-8');
+    const more = code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
+    bytes[size++] = (0xff80 >> more) | (code >> (6 * more));
+    for (let left = more - 1; left >= 0; left--) bytes[size++] = 0x80 | ((code >> (6 * left)) & 0x3f);
+    if (more === 3) at++;
   }
   return bytes.slice(0, size);
 }

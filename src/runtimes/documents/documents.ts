@@ -9,7 +9,10 @@ import type { Extracted, extractor } from './worker';
 
 const LARGEST_DOCUMENT = 64 * MB;
 const MOST_REMEMBERED = 32 * MB;
-const DEADLINE = { ms: 30_000, message: 'takes more than 30 s to read. Save the part that matters as a file of its own.' };
+const DEADLINE = {
+  ms: 30_000,
+  message: 'takes more than 30 s to read. Save the part that matters as a file of its own.',
+};
 
 const worker = new DisposableWorker<typeof extractor>(
   () => new Worker(new URL('./worker.ts', import.meta.url), { type: 'module' }),
@@ -25,7 +28,12 @@ const keyOf = (name: string, file: File) => `${file.size} ${file.lastModified} $
 export const isRemembered = (name: string, file: File): boolean => remembered.has(keyOf(name, file));
 
 /** With LF endings. Fails with the reason for a document that is scanned, locked, damaged or too large. */
-export async function documentText(name: string, kind: DocumentKind, file: File, signal?: AbortSignal): Promise<string> {
+export async function documentText(
+  name: string,
+  kind: DocumentKind,
+  file: File,
+  signal?: AbortSignal,
+): Promise<string> {
   if (file.size > LARGEST_DOCUMENT) {
     const limit = `documents up to ${formatSize(LARGEST_DOCUMENT)} can be read`;
     throw new Failure('too_large', `${name} is ${formatSize(file.size)}; ${limit}.`);
@@ -39,7 +47,10 @@ export async function documentText(name: string, kind: DocumentKind, file: File,
 async function extract(kind: DocumentKind, file: File, signal?: AbortSignal): Promise<Extracted> {
   const bytes = await bytesOf(file);
   try {
-    return await worker.run((api) => api.extract(kind, transfer(bytes, [bytes.buffer])), { signal, deadline: DEADLINE });
+    return await worker.run<Extracted>((api) => api.extract(kind, transfer(bytes, [bytes.buffer])), {
+      signal,
+      deadline: DEADLINE,
+    });
   } catch (error) {
     if (signal?.aborted || toFailure(error).type !== 'timeout') throw error;
     return { refusal: DEADLINE.message };

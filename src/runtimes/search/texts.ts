@@ -27,9 +27,13 @@ export async function* textsAt(view: View, place: Place, reading: Reading): Asyn
   if (!documents.length) return;
   skipped.binary = skipped.binary.filter((path) => !documentKindOf(path));
   const texts = new Map<Path, string | Failure>();
-  const all = mapParallel(documents.slice(0, MOST_DOCUMENTS), async ({ path, kind }) => {
-    texts.set(path, await textOf(view, path, kind).catch((error) => new Failure('invalid', messageOf(error))));
-  }, MOST_DOCUMENTS);
+  const all = mapParallel(
+    documents.slice(0, MOST_DOCUMENTS),
+    async ({ path, kind }) => {
+      texts.set(path, await textOf(view, path, kind).catch((error) => new Failure('invalid', messageOf(error))));
+    },
+    MOST_DOCUMENTS,
+  );
   const isNamed = place.files.length === 1;
   await untilAborted(isNamed ? all : Promise.race([all, pause(PATIENCE_MS)]), signal);
   for (const { path } of documents) {

@@ -43,7 +43,8 @@ export async function attachFile(file: File): Promise<void> {
   const decoded = decode(await bytesOf(file));
   if (decoded) return attachText(file.name, decoded.text);
   const kind = documentKindOf(file.name);
-  if (!kind) throw new Failure('invalid', `${file.name} is neither text, a document nor an image, so it cannot be attached.`);
+  if (!kind)
+    throw new Failure('invalid', `${file.name} is neither text, a document nor an image, so it cannot be attached.`);
   const { documentText } = await import('../../runtimes/documents/documents');
   attachText(file.name, await documentText(file.name, kind, file));
 }

@@ -125,6 +125,14 @@ export function revert(path: Path): Promise<void> {
   return refresh(path);
 }
 
+/** It changes no byte. Unsaved text belongs to the old reading, so a file that has any stays as it is. */
+export const reopenWith = (path: Path, encoding: string): Promise<void> =>
+  inTurn(async () => {
+    await disk.chooseEncoding(path, encoding);
+    const base = await disk.open(path);
+    if (!isUnsaved(path)) update(path, { base });
+  });
+
 export async function compareWithDisk(path: Path): Promise<void> {
   const unsaved = unsavedAt(path);
   if (unsaved) showChanges(`${path}: the disk, and your text`, await disk.compare(path, unsaved));

@@ -183,9 +183,7 @@ test('create_file makes a twin that is wanted, and a PDF of letters is not read 
   expect((await outcomeOf('create_file', { path: 'RATE.js', content: '' })).result).toMatch(
     /new.*There is also rate\.js/s,
   );
-  expect((await outcomeOf('read_file', { path: 'a.pdf' }, { 'a.pdf': '%PDF-1.4\n1 0 obj\n' })).result).toMatch(
-    /binary/,
-  );
+  expect((await outcomeOf('read_file', { path: 'a.ai' }, { 'a.ai': '%PDF-1.4\n1 0 obj\n' })).result).toMatch(/binary/);
 });
 
 test("a patch of any lines gives the lines that it describes, with the file's endings", () => {

@@ -1,6 +1,7 @@
-// read_file: numbered lines of a text file or a notebook, or an image.
+// read_file: numbered lines of a text file, a notebook or a document, or an image.
 import { z } from 'zod';
 import { bytesOf, type Hash, hashOf, MB } from '../../core/bytes';
+import { documentKindOf } from '../../core/document';
 import { Failure } from '../../core/failure';
 import type { Reader } from '../../core/files';
 import { formatSize, plural } from '../../core/format';
@@ -10,6 +11,7 @@ import type { Path } from '../../core/path';
 import { LARGEST_EDITED } from '../../core/text/edit';
 import { decode } from '../../core/text/encoding';
 import { splitLines, withoutEnding } from '../../core/text/lines';
+import { documentText } from '../../runtimes/documents/documents';
 import { mustExist, resolvePath } from '../paths';
 import { defineTool } from '../tool';
 import { readImage } from './image';
@@ -66,12 +68,14 @@ export const readFile = defineTool({
         'too_large',
         `${path} has ${size}. Read a part with line_start and line_end, or search it with grep.`,
       );
-    if (!ranged && file.size > LARGEST_DECODED && !imageTypeOf(path) && !isNotebook(path)) {
+    if (!ranged && file.size > LARGEST_DECODED && !imageTypeOf(path) && !isNotebook(path) && !documentKindOf(path)) {
       throw needsRange(formatSize(file.size));
     }
 
     const last = Math.min(to, from + MOST_LINES - 1);
-    const excerpt = await readLines(path, file, from, last, context.files, context.signal);
+    const excerpt =
+      (await readLines(path, file, from, last, context.files, context.signal)) ??
+      (await readDocument(path, file, from, last, context.signal));
     if (!excerpt) return readImage(path, file, context.vision);
     const { total, hash, facts, isView } = excerpt;
     const lines = excerpt.lines.map(
@@ -117,7 +121,7 @@ async function readLines(
     return scanned && { ...scanned, hash: ANY_VERSION, facts: named(scanned.encoding) };
   }
   const bytes = await bytesOf(file).catch(() => files.read(path)); // It may have been saved since it was opened.
-  const decoded = decode(bytes);
+  const decoded = decode(bytes, undefined, files.encodingOf?.(path));
   if (!decoded) return null;
   const notebook = isNotebook(path) ? parseNotebook(decoded.text) : null;
   const lines = splitLines(notebook?.view ?? decoded.text);
@@ -133,4 +137,19 @@ async function readLines(
     facts,
     isView: Boolean(notebook),
   };
+}
+
+/** Null for a file of another kind. */
+async function readDocument(
+  path: Path,
+  file: File,
+  from: number,
+  to: number,
+  signal: AbortSignal,
+): Promise<Excerpt | null> {
+  const kind = documentKindOf(path);
+  if (!kind) return null;
+  const lines = splitLines(await documentText(path, kind, file, signal));
+  const facts = [`the text of this ${kind} file, read-only`];
+  return { lines: lines.slice(from - 1, to), total: lines.length, hash: ANY_VERSION, facts, isView: true };
 }

@@ -94,7 +94,7 @@ function checkTemplate(pattern: string, template: string): void {
 }
 
 async function rewriteFile({ path, grammar, rule }: Found, template: string, { files, signal }: ToolContext) {
-  const file = decode(await files.read(path));
+  const file = decode(await files.read(path), undefined, files.encodingOf?.(path));
   if (!file) return;
   const text = await withGrammar(grammar, (engine) => engine.rewrite(grammar, toLf(file.text), rule, template), signal);
   await files.write(path, file.encode(adopt(file.text, text)));

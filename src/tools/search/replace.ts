@@ -17,7 +17,7 @@ export const withEscapes = (typed: string): string =>
 
 /** `template` is as for `String.replace`. A file that is not text is left alone. */
 export async function replaceIn(files: Files, path: Path, pattern: RegExp, template: string): Promise<void> {
-  const base = await textVersion(await files.read(path));
+  const base = await textVersion(await files.read(path), undefined, files.encodingOf?.(path));
   if (!base) return;
   const text = await scanWorker.run((scanner) => scanner.replace(base.text, pattern, template), { deadline: DEADLINE });
   if (text === base.text) return;

@@ -43,6 +43,12 @@ export function workbenchApi({ workspace, writeForPerson }: Executor) {
 
     open: (path: Path, hint?: string) => watched.then(() => versionAt(disk, path, hint)),
 
+    /** From now on, the editor, the file tools, search and reviews all read the file in this encoding. */
+    async chooseEncoding(path: Path, encoding: string): Promise<void> {
+      await workspace.encodings.choose(path, encoding);
+      workspace.watch.report([path]);
+    },
+
     /**
      * Merges with what was saved meanwhile, and fails with `conflict` where it cannot, unless told to `overwrite`.
      * Returns the person's text as a version of its own, without what was merged in.
@@ -56,7 +62,9 @@ export function workbenchApi({ workspace, writeForPerson }: Executor) {
       await work.files.write(path, merged);
       const proposal = await work.finish();
       if (proposal.changes.length) await writeForPerson(`Save ${path}`, proposal);
-      return textVersion(mine, unsaved.asUtf8 ? undefined : unsaved.base.encoding);
+      const encoding = unsaved.asUtf8 ? undefined : unsaved.base.encoding;
+      if (unsaved.asUtf8 && disk.encodingOf?.(path)) await workspace.encodings.choose(path, 'utf-8');
+      return textVersion(mine, encoding, encoding);
     },
 
     /** What overwriting the file would change. */

@@ -25,12 +25,12 @@ export const Markdown = memo(({ text, folder = '', Image }: Props) => {
   const elements = blocks?.map((token, key) => createElement(Block, { key, token }));
   return (
     <LinkBase value={folder}>
-<ImageKind value={Image}>
-      <div className="markdown">
-        {elements}
-        {asWritten && <p className="as-written">{asWritten}</p>}
-      </div>
-</ImageKind>
+      <ImageKind value={Image}>
+        <div className="markdown">
+          {elements}
+          {asWritten && <p className="as-written">{asWritten}</p>}
+        </div>
+      </ImageKind>
     </LinkBase>
   );
 });

@@ -15,6 +15,7 @@ import { Boundary } from '../kit/Boundary';
 import { Button } from '../kit/Button';
 import { keyLabel, matches } from '../kit/keys';
 import { Empty, Loading, Spinner } from '../kit/status';
+import { FileForm } from './FileForm';
 import { FileNotices } from './FileNotices';
 import { FolderImage } from './FolderImage';
 import { Picture } from './Picture';
@@ -83,7 +84,7 @@ function FileBar({ path, document: { base, unsaved, saving }, previewing, onPrev
           <span title={keyLabel('Mod+L')}>Add to chat</span>
         </Button>
       )}
-      {'form' in base && <span className="muted clip file-form">{base.form}</span>}
+      <FileForm path={path} base={base} isUnsaved={unsaved !== undefined} />
       {isText && (languageOf(path) === 'markdown' || imageTypeOf(path)) && (
         <Button variant="quiet" icon={previewing ? Code : Eye} onPress={onPreview}>
           {previewing ? 'Source' : 'Preview'}
@@ -135,7 +136,7 @@ function Content({ path, document: { base, unsaved }, previewing }: Props) {
       );
     }
     case 'document':
-      return <TextEditor path={path} text={base.text} isReadOnly />;
+      return <TextEditor path={path} text={base.text} isDocument />;
     case 'image':
       return <Picture key={base.hash} path={path} source={base.blob} />;
     case 'binary':

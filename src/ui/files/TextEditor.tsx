@@ -19,9 +19,9 @@ const EXTENSIONS = Object.values(
 /** Each request to go somewhere is carried out once, not again when its tab comes back. */
 let revealed: unknown;
 
-type Props = { path: Path; text: string; isReadOnly?: boolean };
+type Props = { path: Path; text: string; isDocument?: boolean };
 
-export default function TextEditor({ path, text, isReadOnly }: Props) {
+export default function TextEditor({ path, text, isDocument }: Props) {
   const host = useRef<HTMLDivElement>(null);
   const [editor, setEditor] = useState<CodeEditor>();
   const reveal = useView((state) => state.reveal);
@@ -45,7 +45,10 @@ export default function TextEditor({ path, text, isReadOnly }: Props) {
     leave.current = show(editor, path, text);
   }, [editor, path, text]);
 
-  useLayoutEffect(() => editor?.updateOptions({ readOnly: isReadOnly || isInGit(path) }), [editor, path, isReadOnly]);
+  useLayoutEffect(
+    () => editor?.updateOptions({ readOnly: isDocument || isInGit(path), wordWrap: isDocument ? 'on' : 'off' }),
+    [editor, path, isDocument],
+  );
 
   useEffect(() => {
     if (!editor || reveal?.path !== path || reveal === revealed) return;

@@ -18,7 +18,14 @@ export type Candidate = { path: Path; bytes: Bytes };
 /** The files that were left out, by reason, and whether the cache's cap slowed the search. `unread` are documents. */
 export type Skipped = Record<'secret' | 'binary' | 'large' | 'unreadable' | 'unread', Path[]> & { slow: boolean };
 
-export const nothingSkipped = (): Skipped => ({ secret: [], binary: [], large: [], unreadable: [], unread: [], slow: false });
+export const nothingSkipped = (): Skipped => ({
+  secret: [],
+  binary: [],
+  large: [],
+  unreadable: [],
+  unread: [],
+  slow: false,
+});
 
 export type Reading = {
   need: Need;
@@ -50,11 +57,12 @@ export async function* candidates(
     if (isHidden(path)) return void skipped.secret.push(path);
     const keepable = isCached(path) && !secrets.isSecret(path);
     skipped.slow ||= keepable && texts.full;
-    return (keepable ? texts.load(path) : view.raw.open(path).then(readText)).catch(noteFailure(path));
+    const read = async () => readText(await view.raw.open(path), view.raw.encodingOf?.(path));
+    return (keepable ? texts.load(path) : read()).catch(noteFailure(path));
   };
   const readLarge = async (path: Path, { size }: Text) => {
     if (size > LARGEST_SEARCHED_FILE) return void skipped.large.push(path);
-    return view.raw.read(path).then(searchable, noteFailure(path));
+    return view.raw.read(path).then((bytes) => searchable(bytes, view.raw.encodingOf?.(path)), noteFailure(path));
   };
 
   let batch: Candidate[] = [];

@@ -26,20 +26,20 @@ export type Text = {
 };
 
 /** Null for a binary file. */
-export function searchable(bytes: Bytes): Bytes | null {
-  const file = decode(bytes);
+export function searchable(bytes: Bytes, chosen?: string): Bytes | null {
+  const file = decode(bytes, undefined, chosen);
   if (!file) return null;
   const text = toLf(file.text);
   return file.encoding === 'utf-8' && !file.bom && text === file.text ? bytes : utf8(text);
 }
 
-export async function readText(file: File): Promise<Text> {
+export async function readText(file: File, chosen?: string): Promise<Text> {
   const { size, lastModified: modified } = file;
   const settled = Math.abs(Date.now() - modified) >= UNSETTLED_MS;
   const without = (kind: Text['kind']) => ({ size, modified, settled, kind, data: new Uint8Array(0), length: 0 });
   if (size > SNIFF_ABOVE && !decode(await bytesOf(file.slice(0, SNIFFED_BYTES)))) return without('binary');
   if (size > LARGEST_KEPT_FILE) return without('large');
-  const text = searchable(await bytesOf(file));
+  const text = searchable(await bytesOf(file), chosen);
   return text
     ? { size, modified, settled, kind: 'text', data: withFilter(text), length: text.length }
     : without('binary');

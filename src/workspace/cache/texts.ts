@@ -97,7 +97,7 @@ export class Texts {
     const doubted = this.#doubted.get(path);
     if (doubted?.settled && doubted.size === file.size && doubted.modified === file.lastModified) return doubted;
     try {
-      return await readText(file);
+      return await readText(file, this.workspace.disk.encodingOf?.(path));
     } catch (error) {
       // Chrome refuses a file that was saved after it was opened.
       if (tries > 1 && isNamed(error, 'NotReadableError', 'NotFoundError')) return this.#read(path, tries - 1);

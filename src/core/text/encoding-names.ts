@@ -1,0 +1,25 @@
+// The encodings that a person can choose for a file, by the names that `TextDecoder` gives them.
+
+export const ENCODING_NAMES: Readonly<Record<string, string>> = {
+  'utf-8': 'Unicode (UTF-8)',
+  'windows-1252': 'Western (Windows-1252)',
+  'iso-8859-15': 'Western (ISO-8859-15)',
+  macintosh: 'Western (Mac Roman)',
+  'windows-1250': 'Central European (Windows-1250)',
+  'iso-8859-2': 'Central European (ISO-8859-2)',
+  'windows-1257': 'Baltic (Windows-1257)',
+  'windows-1254': 'Turkish (Windows-1254)',
+  'windows-1253': 'Greek (Windows-1253)',
+  'windows-1251': 'Cyrillic (Windows-1251)',
+  'koi8-r': 'Cyrillic (KOI8-R)',
+  ibm866: 'Cyrillic (IBM866)',
+  'windows-1255': 'Hebrew (Windows-1255)',
+  'windows-1256': 'Arabic (Windows-1256)',
+  'windows-874': 'Thai (Windows-874)',
+  'windows-1258': 'Vietnamese (Windows-1258)',
+  shift_jis: 'Japanese (Shift_JIS)',
+  'euc-jp': 'Japanese (EUC-JP)',
+  gbk: 'Chinese, simplified (GBK)',
+  big5: 'Chinese, traditional (Big5)',
+  'euc-kr': 'Korean (EUC-KR)',
+};
