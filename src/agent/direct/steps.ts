@@ -72,7 +72,11 @@ class DirectWork {
     const asked = new Set<string>();
     for (let replies = 0; replies < MOST_REPLIES; replies++) {
       const shown = yield* this.#show(feedback);
-      if (feedback?.onlyIfAboutChanges && !shown.some(({ path }) => this.#changed.has(path))) return;
+      if (feedback?.onlyIfAboutChanges && !shown.some(({ path }) => this.#changed.has(path))) {
+        const forPerson = 'The failing tests do not lead to a changed file, so the model was not asked to mend them.';
+        chat.add(note({ forPerson }));
+        return;
+      }
       // At temperature 0 the same request would only get the same reply.
       const request = JSON.stringify([shown, feedback?.text]);
       if (asked.has(request)) break;
