@@ -24,7 +24,7 @@ test('two chats go through an edit, a partial rejection, a write, a reload and a
   await firstTurn;
   expect(app.onDisk()).toEqual({ 'a.txt': loud(3), 'b.txt': TEXT });
   expect(statesOf(first)).toEqual(['done', 'rejected', 'rejected']);
-  await app.until(async () => (await app.executor.describe(second.draft.current().changes)).includes('+LINE 28'));
+  await app.until(async () => (await app.executor.detail(second.review.waiting().changes[0])).before === loud(3));
 
   await app.reload();
   const resumed = await app.session.chats.open(second.chat().id);
