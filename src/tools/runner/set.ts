@@ -7,6 +7,9 @@ import type { Executor, ToolSet } from '../set';
 import { runInFolder } from './in-folder';
 import { type InstallOffer, installOffer } from './lockfiles';
 
+/** A runner that was suspended in its terminal never answers, and must not hold up every turn. */
+const LONGEST_WAIT_MS = 5000;
+
 export function runnerSet({ workspace }: Executor) {
   const runner = runnerOf(workspace);
   let offerInstall = (_offer: InstallOffer): unknown => undefined;
@@ -32,7 +35,7 @@ export function runnerSet({ workspace }: Executor) {
       },
       stopInstall: () => install?.abort(),
     },
-    ready: () => runner.settled,
+    ready: () => Promise.race([runner.settled, new Promise<void>((resolve) => setTimeout(resolve, LONGEST_WAIT_MS))]),
     async beforeWrite(changes) {
       if (!runner.machine) return undefined;
       const setModes = await keepingModes(runner, changes);
