@@ -20,22 +20,22 @@ export default async function (report) {
     await person.open();
     await person.sees('Runner: confined');
     const ours = async () => {
-      const gap = Promise.withResolvers();
       let asked;
       const call = (wire) => {
         wire.calls([['run_terminal', { command: 'make -s' }]]);
         asked = performance.now();
       };
-      const close = (wire) => {
-        gap.resolve(performance.now() - asked);
-        wire.text(stage.model.closing);
-      };
-      await person.send(call, close);
       // The page is not looked at while the command runs, since that would slow it.
-      await gap.promise;
+      const gap = await new Promise((resolve, reject) => {
+        const close = (wire) => {
+          resolve(performance.now() - asked);
+          wire.text(stage.model.closing);
+        };
+        person.send(call, close).catch(reject);
+      });
       const [result] = await person.finish();
       if (result !== '500\nexit code 0') throw new Error(`make did not run: ${result}`);
-      return gap.promise;
+      return gap;
     };
     const direct = () => timed(() => execFileSync('make', ['-s'], { cwd: person.dir }));
     report({ name: 'first command, with the copy of 10,000 files', ours: await ours() });

@@ -4,7 +4,7 @@ import fs from 'node:fs';
 import { listen } from '../bin/server.js';
 import { put } from '../src/testing/disk.js';
 import { test as base, edit, expect, shell, write } from './support/app.js';
-import { startLathe } from './support/lathe.js';
+import { canConfine, startLathe } from './support/lathe.js';
 
 const test = base.extend({
   async lathe({ person }, use) {
@@ -13,6 +13,8 @@ const test = base.extend({
     for (const { stop } of started) await stop();
   },
 });
+
+test.skip(!canConfine, 'bubblewrap does not work here');
 
 const statusBar = (person) => person.page.getByRole('contentinfo');
 

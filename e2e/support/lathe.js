@@ -1,17 +1,20 @@
 // The built `lathe` command with its runner, for a person's folder.
-import { spawn } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import path from 'node:path';
 import { listen } from '../../bin/server.js';
 
+export const canConfine = spawnSync('bwrap', ['--ro-bind', '/', '/', '--unshare-all', 'true']).status === 0;
+if (!canConfine && process.env.CI) throw new Error('bubblewrap does not work here, so the guards cannot be tested.');
+
 const COMMAND = path.join(import.meta.dirname, '../../bin/lathe.js');
 
 /** Makes its address the person's site. Mirrors are kept beside the folder. Call `stop` when done. */
-export async function startLathe(person, { command = COMMAND, folder = person.dir, port, env } = {}) {
+export async function startLathe(person, { port, env } = {}) {
   const free = await listen(() => {});
   free.close();
   const chosen = String(port ?? free.port);
-  const child = spawn(process.execPath, [command, '--port', chosen, '--no-open', '--native', folder], {
+  const child = spawn(process.execPath, [COMMAND, '--port', chosen, '--no-open', '--native', person.dir], {
     env: { ...process.env, XDG_CACHE_HOME: path.join(person.dir, '../cache'), ...env },
     stdio: ['ignore', 'pipe', 'inherit'],
   });

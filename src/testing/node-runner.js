@@ -16,8 +16,7 @@ import { beginWork } from '../workspace/workspace';
 import { put } from './disk.js';
 import { nodeWorkspace, tempFolder } from './node-workspace.js';
 
-export const canConfine = spawnSync('bwrap', ['--ro-bind', '/', '/', '--unshare-all', 'true']).status === 0;
-if (!canConfine && process.env.CI) throw new Error('bubblewrap does not work here, so the guards cannot be tested.');
+export { canConfine } from '../../e2e/support/lathe.js';
 
 /** Stand in for `bwrap` on PATH, as other systems have it. */
 const BUBBLEWRAPS = {
