@@ -26,7 +26,7 @@ export type Carried = { path: Path; after: Bytes | 'folder' | null };
 export async function findDifferences(replica: Replica): Promise<Difference[]> {
   const { tree, placed } = replica;
   const outputs = new Outputs(tree, (marker) => placed.has(marker) || !placed.has(parentOf(marker)));
-  const now = await scan(tree.root, { skips: outputs.hasFolder });
+  const now = await scan(tree.root, { skips: outputs.hasFolder, listings: replica.listings });
   const found: Difference[] = [];
   for (const [path, before] of placed) {
     if (now.has(path) || (await outputs.hasFolder(parentOf(path)))) continue;

@@ -83,6 +83,18 @@ describe.skipIf(!canConfine)('a mirror', () => {
     expect(await make()).toBe('okay\n');
   });
 
+  test('sees a save in place, and a folder that was swapped for its twin, right after a command', async () => {
+    const { run, dir } = await withRunner({ 'a/b/c.txt': '1', 'twin/b/c.txt': '3' });
+    const shown = async () => (await run('cat a/b/c.txt')).output;
+    expect(await shown()).toBe('1');
+    put(dir, { 'a/b/c.txt': '2' });
+    expect(await shown()).toBe('2');
+    fs.renameSync(`${dir}/a`, `${dir}/old`);
+    fs.renameSync(`${dir}/twin`, `${dir}/a`);
+    expect(await shown()).toBe('3');
+    expect((await run('printf 4 > a/b/c.txt')).changes).toEqual({ 'a/b/c.txt': '4' });
+  });
+
   test('keeps Python from running the compiled form of a version of the same size', async () => {
     const { run, drafts } = await withRunner();
     for (const value of '123') {
@@ -164,6 +176,15 @@ describe.skipIf(!canConfine)('a mirror', () => {
     expect((await run('cat out')).exitCode).toBe(1);
     for (const id of ['c', 'd', 'e']) await run('true', { on: new Draft(workspace, id) });
     expect((await list()).map(({ draft }) => draft).sort()).toEqual(['c', 'chat', 'd', 'e']);
+  });
+
+  test('lists the files of the disk that a run may have read, by which a verdict is outdated', async () => {
+    const files = { '.gitignore': '*.log\n', 'src/a.go': '', 'a.log': '', 'node_modules/x/i.js': '' };
+    const { run, runner, dir } = await withRunner(files);
+    commitAll(dir);
+    await run('true');
+    const { result } = runner.ask((folder) => ({ type: 'listSources', folder, draft: 'chat' }));
+    expect(await result).toEqual(['.gitignore', 'src/a.go']);
   });
 
   test('is refused for a folder past its limit, naming the largest part', async () => {

@@ -7,6 +7,7 @@ import type { Area, View } from '../../core/runner';
 import { serially } from '../../core/serial';
 import { Ports } from '../processes/ports';
 import { carry, findDifferences } from './collect';
+import type { Listings } from './listings';
 import { Outputs } from './outputs';
 import { relocation } from './relocation';
 import { Replica } from './replica';
@@ -46,12 +47,13 @@ export class Mirror {
   #mayHoldStrays = true;
   readonly #secrecy = new Secrecy();
 
-  /** `kept` is where commands keep their caches. */
+  /** `kept` is where commands keep their caches. `listings` are the real folder's. */
   constructor(
     readonly home: string,
     readonly folder: string,
     readonly kept: string,
     private readonly repositories: Repositories,
+    private readonly listings: Listings,
     private readonly mostBytes: number,
   ) {
     this.project = new Replica(path.join(home, 'project', path.basename(folder)), folder);
@@ -63,7 +65,7 @@ export class Mirror {
     const { view, signal, onProgress } = update;
     const { project, tmp } = this;
     signal.throwIfAborted();
-    project.diskAtSync = await scan(this.folder, { signal });
+    project.diskAtSync = await scan(this.folder, { signal, listings: this.listings });
     const wanted = overlaid(project.diskAtSync, view.project);
     const hiddenAmong = this.#secrecy.under(view.secretRules, update.judge);
     const secretFiles = await withholdSecrets(wanted, hiddenAmong);

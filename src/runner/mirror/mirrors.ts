@@ -11,6 +11,7 @@ import { Failure } from '../../core/failure';
 import type { Path } from '../../core/path';
 import type { MirrorList } from '../../core/runner';
 import { lstat, namesIn, textOf } from '../places';
+import { Listings } from './listings';
 import { Mirror } from './mirror';
 import { Repositories } from './repositories';
 import { scan } from './scan';
@@ -26,7 +27,8 @@ type Stored = { id: Path; shelf: string; folder: string; draft: string; usedAt: 
 export class Mirrors {
   readonly root: string;
   readonly #open = new Map<string, Mirror>();
-  readonly #repositories = new Map<string, Repositories>();
+  /** What the mirrors of one folder know in common. */
+  readonly #shared = new Map<string, [Repositories, Listings]>();
 
   /** Removes the mirrors of folders that are gone, and those that have long been unused. */
   constructor(
@@ -77,9 +79,9 @@ export class Mirrors {
     const kept = path.join(this.root, shelf, 'kept');
     fs.mkdirSync(kept, { recursive: true });
     fs.writeFileSync(path.join(this.root, shelf, 'folder.txt'), folder);
-    const repositories = this.#repositories.get(folder) ?? new Repositories(folder);
-    this.#repositories.set(folder, repositories);
-    const mirror = new Mirror(path.join(this.root, id), folder, kept, repositories, this.mostBytes);
+    const shared = this.#shared.get(folder) ?? [new Repositories(folder), new Listings(folder)];
+    this.#shared.set(folder, shared);
+    const mirror = new Mirror(path.join(this.root, id), folder, kept, ...shared, this.mostBytes);
     this.#open.set(id, mirror);
     return mirror;
   }

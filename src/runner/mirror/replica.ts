@@ -3,6 +3,7 @@
 import fs from 'node:fs';
 import type { Path } from '../../core/path';
 import { realPath, textOf } from '../places';
+import { Listings } from './listings';
 import { type Scan, type Scanned, scanned } from './scan';
 import { Tree } from './tree';
 
@@ -19,6 +20,7 @@ const SAVE_DELAY_MS = 2000;
 
 export class Replica {
   readonly tree: Tree;
+  readonly listings: Listings;
   readonly placed: Map<Path, Placed>;
   /** Whether a command may have run here, and so may have built something. */
   isUsed: boolean;
@@ -33,6 +35,7 @@ export class Replica {
   ) {
     fs.mkdirSync(root, { recursive: true });
     this.tree = new Tree(realPath(root) ?? root);
+    this.listings = new Listings(root);
     this.placed = new Map(JSON.parse(textOf(this.#recordFile) ?? '[]'));
     this.isUsed = this.placed.size > 0;
   }
@@ -50,6 +53,7 @@ export class Replica {
 
   close(): void {
     clearTimeout(this.#saving);
+    this.listings.close();
   }
 
   #look(path: Path): Scanned | undefined {

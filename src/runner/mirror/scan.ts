@@ -5,6 +5,7 @@ import { Failure } from '../../core/failure';
 import { formatCount } from '../../core/format';
 import { childOf, type Path, ROOT } from '../../core/path';
 import { lstat, unlessAbsent } from '../places';
+import type { Listings } from './listings';
 
 const MOST_ENTRIES = 1_000_000;
 const LONGEST_TURN_MS = 50;
@@ -20,6 +21,9 @@ export type Scanned = {
 
 /** A folder comes before what it holds. */
 export type Scan = Map<Path, Scanned>;
+
+/** One folder's entries. */
+export type Listing = [Path, Scanned][];
 
 export const FOLDER: Scanned = { kind: 'folder', stamp: 'folder', size: 0, mode: 0, modified: 0 };
 
@@ -43,21 +47,20 @@ export function pacer(signal?: AbortSignal): () => Promise<void> | undefined {
   };
 }
 
-type ScanOptions = { skips?(folder: Path): Promise<boolean>; signal?: AbortSignal };
+type ScanOptions = { skips?(folder: Path): Promise<boolean>; signal?: AbortSignal; listings?: Listings };
 
-export async function scan(root: string, { skips, signal }: ScanOptions = {}): Promise<Scan> {
+export async function scan(root: string, { skips, signal, listings }: ScanOptions = {}): Promise<Scan> {
+  await listings?.catchUp();
   const found: Scan = new Map();
   const pace = pacer(signal);
   const folders = [ROOT];
   for (const folder of folders) {
     await pace();
     const place = `${root}/${folder}`;
-    for (const entry of unlessAbsent(() => fs.readdirSync(place, { withFileTypes: true })) ?? []) {
-      const path = childOf(folder, entry.name);
-      if (!entry.isDirectory()) {
-        const stats = entry.name.endsWith('.crswap') ? undefined : lstat(`${place}/${entry.name}`);
-        if (stats) found.set(path, scanned(stats));
-      } else if (!(await skips?.(path))) {
+    const read = () => readListing(place, folder);
+    for (const [path, entry] of listings?.of(place, read) ?? read()) {
+      if (entry !== FOLDER) found.set(path, entry);
+      else if (!(await skips?.(path))) {
         found.set(path, FOLDER);
         folders.push(path);
       }
@@ -70,6 +73,15 @@ export async function scan(root: string, { skips, signal }: ScanOptions = {}): P
     }
   }
   return found;
+}
+
+function readListing(place: string, folder: Path): Listing {
+  const listing: Listing = [];
+  for (const entry of unlessAbsent(() => fs.readdirSync(place, { withFileTypes: true })) ?? []) {
+    const stats = entry.isDirectory() || entry.name.endsWith('.crswap') ? undefined : lstat(`${place}/${entry.name}`);
+    if (stats || entry.isDirectory()) listing.push([childOf(folder, entry.name), stats ? scanned(stats) : FOLDER]);
+  }
+  return listing;
 }
 
 export const differences = (before: Scan, after: Scan): Path[] =>
