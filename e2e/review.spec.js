@@ -116,7 +116,9 @@ test('a message that waits behind a review survives a reload', async ({ person }
   await person.click('Set aside');
   await person.message.fill('And mind line 9');
   await person.click('Send');
-  await person.sees('Goes with the next step');
+  await person.sees('Waits for your review: And mind line 9');
+  await person.click('your review');
+  await person.review.waitFor();
   await person.page.reload();
   await person.finish();
   expect(person.sent).toContain('And mind line 9');
@@ -132,7 +134,12 @@ test('what a diff would not make plain is spelled out', async ({ person }) => {
     write('auth.js', 'const role = "user\u202e";\n'),
     edit('pad.txt', 'a b', 'a  b'),
   ]);
-  for (const caution of [/your CI runs/, /bidirectional.*U\+202E/, /loses its executable bit/, /Only whitespace/]) {
+  for (const caution of [
+    /your CI runs/,
+    /bidirectional.*U\+202E/,
+    /loses its executable bit.*run: chmod \+x \S/,
+    /Only whitespace/,
+  ]) {
     await person.sees(caution, person.review);
   }
   await person.review.getByRole('button', { name: /Moved img/ }).click();

@@ -1,7 +1,6 @@
 // What waits for a review that was set aside says so, and does nothing behind the person's back.
-
 import { git, init } from '../src/testing/git.js';
-import { expect, test, write } from './support/app.js';
+import { expect, test } from './support/app.js';
 
 test('the Git panel waits visibly, discards a new file, offers remote branches, and drops a stale error', async ({
   person,
@@ -68,17 +67,4 @@ test('the terminal takes more lines, inserted text and history, and no keys whil
   await expect(screen).toContainText(/Changes not applied\]\s*\/project \$/);
   await keyboard.type('history | grep r[m]\n');
   await expect(screen).toContainText('2  rm "my notes.txt"');
-});
-
-test('a message says that it waits for the review, and leads to it', async ({ person }) => {
-  await person.open({});
-  await person.send([write('a.txt', 'a\n')]);
-  await person.click('Set aside', person.review);
-  await person.message.fill('And more');
-  await person.click('Send');
-  await person.sees('Waits for your review: And more');
-  await person.click('your review');
-  await person.review.waitFor();
-  await person.finish();
-  expect(person.sent).toContain('And more');
 });

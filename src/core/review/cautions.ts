@@ -1,10 +1,10 @@
 // What a reviewer could miss in a diff: hidden characters, files that run by themselves, and the browser's limits.
 import { canMoveTo } from '../moves';
 import { nameOf } from '../path';
+import { chmodCommand, mayBeExecutable } from '../script';
 import type { TextFile } from '../text/encoding';
 import { toLf } from '../text/lines';
 import type { Item } from './review';
-import { chmodCommand, isScript } from './scripts';
 
 const RUN_BY_THEMSELVES: readonly [RegExp, string][] = [
   [
@@ -89,7 +89,7 @@ const modeGain = (item: Item, after: TextFile | null) =>
 
 /** The browser cannot see a file's mode, so a script is known by its first line or its name. */
 function modeLoss(item: Item, before: TextFile | null, after: TextFile | null): string | undefined {
-  if (!isScript(item.path, (before ?? after)?.text)) return undefined;
+  if (!mayBeExecutable(item.path, (before ?? after)?.text)) return undefined;
   const mend = chmodCommand([item.path]);
   if (!item.before) return `The browser cannot make a new file executable. If it needs that, run: ${mend}`;
   if (!item.after) return 'If you undo this deletion, the script comes back without its executable bit.';

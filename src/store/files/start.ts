@@ -2,9 +2,10 @@
 import { movesIn } from '../../core/change';
 import { someOf } from '../../core/format';
 import type { Receipt } from '../../core/review/outcome';
-import { chmodCommand } from '../../core/review/scripts';
+import { chmodCommand } from '../../core/script';
 import { notify } from '../notices';
 import { onWritten } from '../review/written';
+import { useRunner } from '../runner/runner';
 import { disk } from './disk';
 import { followMoves } from './documents';
 
@@ -13,9 +14,9 @@ export default function start(): void {
   onWritten(warnOfLostModes);
 }
 
-/** A review has said so before it was approved. */
+/** A review has said so before it was approved, and the runner keeps modes. */
 async function warnOfLostModes({ purpose, landed }: Receipt): Promise<void> {
-  if (purpose.kind === 'review') return;
+  if (purpose.kind === 'review' || useRunner.getState().connection.state === 'connected') return;
   const changes = landed.flatMap((one) => one.changes);
   const remade = changes.filter(({ before, movedFrom }) => !before && (movedFrom || purpose.kind === 'flip'));
   const scripts = remade.length ? await disk.scriptsWithoutMode(remade) : [];

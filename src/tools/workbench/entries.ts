@@ -6,7 +6,7 @@ import type { Files, Listed, Reader } from '../../core/files';
 import { canMoveTo } from '../../core/moves';
 import { mapParallel } from '../../core/parallel';
 import { isInGit, type Path, parentOf } from '../../core/path';
-import { isScript } from '../../core/review/scripts';
+import { mayBeExecutable } from '../../core/script';
 import { MOST_PATHS } from '../../workspace/limits';
 import { moveTree, removeTree, walk } from '../../workspace/tree';
 import { beginWork } from '../../workspace/workspace';
@@ -54,8 +54,8 @@ export function entriesApi({ workspace, writeForPerson }: Executor) {
         ({ path, after, movedFrom }) => isContent(after) && !(movedFrom && canMoveTo(path)),
       );
       const scripts = await mapParallel(written, async ({ path }) => {
-        const start = (await disk.stat(path))?.kind === 'file' && (await (await disk.open(path)).slice(0, 2).text());
-        return start && isScript(path, start) ? [path] : [];
+        const start = (await disk.stat(path))?.kind === 'file' && (await (await disk.open(path)).slice(0, 4).text());
+        return start && mayBeExecutable(path, start) ? [path] : [];
       });
       return scripts.flat().sort();
     },
