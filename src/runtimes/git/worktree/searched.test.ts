@@ -16,7 +16,7 @@ test('the first status of a large folder asks the disk little, and misses no cha
 
   async function firstStatus(meanwhile = {}) {
     const { workspace, draft } = latheGit(dir);
-    const [cache, { stat }] = [cacheOf(workspace), workspace.disk];
+    const [cache, stat] = [cacheOf(workspace), workspace.disk.stat.bind(workspace.disk)];
     workspace.watch.isLive = async () => true;
     await cache.fill();
     const { catchUp } = cache;
