@@ -2,12 +2,16 @@
 
 const SETTING = /^(?:export\s+)?["']?([^\s="']+?)["']?\s*(?:=|:\s|(?<=["']):)\s*(.*)$/;
 const TELLING_NAME = /key|secret|token|pass|pw|auth|credential/i;
+const FOLDER_VARIABLE = /^(OLD)?PWD$/;
 /** What ordinary code holds as well: a word, a number, a server's bare address. */
 const COMMONPLACE = /^(?:[a-z]{0,12}|[\d.]{0,15}|\w+:\/\/[\w.:-]+\/?)$/;
 
 const SHORTEST_KEY = 6;
 const SHORTEST_OTHER = 16;
 const MOST_VALUES = 500;
+
+export const namesSecret = (variable: string): boolean =>
+  TELLING_NAME.test(variable) && !FOLDER_VARIABLE.test(variable);
 
 export function valuesIn(text: string): string[] {
   const lines = text.split(/[\r\n]+/).map((line) => line.trim());

@@ -1,17 +1,21 @@
 // What a review says of the tests. A verdict holds only while all that its run saw is what approving would leave.
 import { type ChangeSet, touchesFile } from '../../../core/change';
+import { isProseFile } from '../../../core/direct/wish';
 import { someOf } from '../../../core/format';
 import { MOUNT } from '../../../core/path';
-import type { Finding } from '../../../core/proposal';
+import type { Finding, TestCommand } from '../../../core/proposal';
+import type { Person } from '../../../core/question';
 import { gapsInWords } from '../../../runtimes/gaps';
-import type { Workspace } from '../../../workspace/workspace';
+import { DEFAULT_ENV } from '../../../runtimes/shell/machine';
+import { beginWork, type Workspace } from '../../../workspace/workspace';
 import { plan } from '../../../workspace/writer/plan';
 import { differences, untestedIn } from './evidence';
 import { runLogOf, type TestRun } from './run-log';
 
 const MOST_NAMED = 8;
+const ASKS_NOBODY: Person = { allow: async () => false, fill: async () => null };
 
-function commandOf({ test: { argv, cwd } }: TestRun): string {
+function commandOf({ test: { argv, cwd } }: Pick<TestRun, 'test'>): string {
   const line = argv.join(' ');
   return cwd === MOUNT ? line : `${line} (in ${cwd.replace(`${MOUNT}/`, '')})`;
 }
@@ -31,13 +35,16 @@ export async function testFindings(workspace: Workspace, changes: ChangeSet, cha
   const { disk, blobs } = workspace;
   const all = await runLogOf(workspace).all();
   const files = changes.filter(touchesFile);
-  if (!all[0] || !files.length) return [];
+  if (!files.length) return [];
   const related = all.filter(({ evidence }) => files.some(({ path }) => evidence.drafted.has(path)));
   const ofChat = related.filter((run) => run.chatId === chatId);
   const own = ofChat.find(({ evidence }) => !untestedIn(evidence, changes).length) ?? ofChat[0];
-  const { test } = own ?? all.find((run) => run.chatId === chatId) ?? all[0];
+  const latest = own ?? all.find((run) => run.chatId === chatId) ?? all[0];
+  const isCode = files.some(({ path }) => !isProseFile(path));
+  const test = latest?.test ?? (isCode && (await usualCommand(workspace)));
+  if (!test) return [];
   const offer = { kind: 'run', test } as const;
-  const notRun: Finding = { level: 'info', text: `Not tested yet: ${test.argv.join(' ')}`, offer };
+  const notRun: Finding = { level: 'info', text: `Not tested yet: ${commandOf({ test })}`, offer };
   if (!related.length) return [notRun];
 
   // Approving merges in what others have saved meanwhile.
@@ -50,6 +57,14 @@ export async function testFindings(workspace: Workspace, changes: ChangeSet, cha
   const paths = landing.conflicts.length ? landing.conflicts : await differences(own.evidence, landing.changes, disk);
   const outdated = `Tests ${outcomeOf(own)} (${commandOf(own)}), but ${someOf(paths, 3)} changed after that run.`;
   return [{ level: 'warning', text: whyNoVerdict(own) ?? outdated, offer }];
+}
+
+/** For a folder in which no tests have been run yet. */
+async function usualCommand(workspace: Workspace): Promise<TestCommand | undefined> {
+  const { openProject, testCommandOf } = await import('../../../runtimes/finding/engine');
+  const work = beginWork(workspace, { person: ASKS_NOBODY });
+  const line = await testCommandOf(await openProject(work, new AbortController().signal));
+  return line ? { argv: line.split(' '), cwd: MOUNT, env: DEFAULT_ENV } : undefined;
 }
 
 /** Of each command, the newest run that saw exactly the disk with `changes`. `runs` must have the newest first. */
@@ -82,7 +97,7 @@ function comparison(run: TestRun, before: TestRun): string {
   if (whyNoVerdict(before)) return `Without this change: ${whyNoVerdict(before)}`;
   if (!before.exitCode) return 'Without this change they pass, so none was failing before.';
   const [now = [], then = []] = [run.report?.failing, before.report?.failing];
-  if (!now.length || !then.length) return 'They were failing before this change too.';
+  if (!now.length || !then.length) return 'They fail without this change too, though perhaps for another reason.';
   // Tests in different files can have the same name.
   const [counts, earlierCounts] = [countsOf(now), countsOf(then)];
   const fresh = [...counts.keys()].filter((name) => (counts.get(name) ?? 0) > (earlierCounts.get(name) ?? 0));

@@ -3,6 +3,8 @@ import type { TestCommand } from '../../../core/proposal';
 import { serially } from '../../../core/serial';
 import type { Gap } from '../../../runtimes/gaps';
 import { keptRecords } from '../../../workspace/kept';
+import { namesSecret } from '../../../workspace/secret-values';
+import type { Secrets } from '../../../workspace/secrets';
 import type { Workspace } from '../../../workspace/workspace';
 import type { Evidence } from './evidence';
 
@@ -23,6 +25,21 @@ export type TestRun = {
 
 type Logged = TestRun & { serial: number };
 
+/** A run whose command line holds a secret is not stored at all. */
+function withoutSecrets(run: Logged, secrets: Secrets): Logged | undefined {
+  const { test, report } = run;
+  const holdsSecret = (text: string) => secrets.foundIn(text).size > 0;
+  if (holdsSecret(test.argv.join(' '))) return undefined;
+  const harmless = Object.entries(test.env).filter(
+    ([name, value]) => !namesSecret(name) && !holdsSecret(`${name}=${value}`),
+  );
+  return {
+    ...run,
+    test: { ...test, env: Object.fromEntries(harmless) },
+    report: report && ![report.output, ...report.failing].some(holdsSecret) ? report : undefined,
+  };
+}
+
 function createRunLog(workspace: Workspace) {
   const records = keptRecords<Logged>(workspace, 'test-runs');
   const inTurn = serially();
@@ -35,7 +52,8 @@ function createRunLog(workspace: Workspace) {
     const fresh = next.filter((run) => !runs.includes(run));
     runs = next;
     const forgetting = gone.map(({ serial }) => records.forget(String(serial)));
-    return Promise.allSettled([...forgetting, ...fresh.map((run) => records.save(String(run.serial), run))]);
+    const storable = fresh.flatMap((run) => withoutSecrets(run, workspace.secrets) ?? []);
+    return Promise.allSettled([...forgetting, ...storable.map((run) => records.save(String(run.serial), run))]);
   }
 
   inTurn(async () => {

@@ -2,10 +2,11 @@ import { expect, test } from 'vitest';
 import '../../../testing/node-sandbox.js';
 import '../../../testing/node-shell.js';
 import { utf8 } from '../../../core/bytes';
-import { edit, shell } from '../../../testing/calls.js';
+import { edit, shell, write } from '../../../testing/calls.js';
 import { put } from '../../../testing/disk.js';
 import { openApp } from '../../../testing/node-session.js';
 import { newDraft, nodeWorkspace, tempFolder } from '../../../testing/node-workspace.js';
+import { keptRecords } from '../../../workspace/kept';
 import { beginWork } from '../../../workspace/workspace';
 import { differences, observe } from './evidence';
 import { failingTestsIn } from './failing';
@@ -113,15 +114,69 @@ test.each([
 });
 
 test.each([
-  ['✖ adds (1.2ms)\n✔ subtracts (0.1ms)\n✖ failing tests:', 'adds'],
-  ['ok 1 - subtracts\n    not ok 2 - adds\nnot ok 3 - later # TODO', 'adds'],
-  ['\x1b[41m FAIL \x1b[49m a.test.ts > sum > adds', 'a.test.ts > sum > adds'],
-  ['FAIL ./a.test.js\n  ● Console\n  ● sum › adds', 'sum › adds'],
-  ['  sum\n    1) adds\n  1 failing\n  1) sum', 'adds'],
-  ['FAILED tests/test_a.py::test_adds[1-2] - assert 1 == 2', 'tests/test_a.py::test_adds[1-2]'],
-  ['FAIL: test_adds (test_a.Sum.test_adds)\nFAILED (failures=1)', 'test_adds (test_a.Sum.test_adds)'],
-  ['--- FAIL: TestAdds (0.00s)\nFAIL\tshop\t0.002s', 'TestAdds'],
-  ['test sum::adds ... FAILED\ntest result: FAILED. 0 passed', 'sum::adds'],
-])('the failed test is found in %j', (output, name) => {
-  expect(failingTestsIn(output)).toEqual([name]);
+  [PROJECT, 'src/a.ts', 'Not tested yet: npm test'],
+  [{ 'tests/test_a.py': '' }, 'shop/a.py', 'Not tested yet: python -m pytest -q'],
+  [PROJECT, 'README.md', ''],
+  [{ 'package.json': '{"scripts":' }, 'a.js', ''],
+])('before any run, in %j, a change to %s is offered "%s"', async (files, path, offered) => {
+  const { said } = await inReview(files, [write(path, '\n')]);
+  expect(await said()).toBe(offered);
+});
+
+test('tests that nobody has run yet are run by a click', async () => {
+  const { said, accept } = await inReview(PROJECT, [BREAK]);
+  await accept();
+  expect(await said()).toBe('Tests failed with exit code 1 on this draft: npm test');
+});
+
+test.each([
+  ['export $(cat .env) MY_TOKEN=typed-in MODE=fast; npm test', 1],
+  ['. ./.env; MODE=fast npm test -- --test-skip-pattern=$DSN', 0],
+])('no secret is stored with the run of %s', async (line, count) => {
+  const app = await openApp(
+    { ...PROJECT, '.env': 'DSN=pg://me:s3cr3t-w0rd@db/shop\nPASSWORD=plain\n' },
+    { timing: 'end' },
+  );
+  const chat = app.session.chats.front();
+  void app.send(chat, [BREAK], [shell(line)]);
+  (await app.until(() => app.questions[0])).answer(true);
+  const { changes, chatId } = await app.reviewOf(chat);
+  expect((await app.executor.inspect('terminal', changes, chatId))[0].text).toContain('Tests failed');
+  const stored = await keptRecords(nodeWorkspace(app.dir), 'test-runs').loadAll();
+  expect(stored.map(({ test }) => test.env.MODE)).toEqual(Array(count).fill('fast'));
+  expect(JSON.stringify(stored)).not.toMatch(/s3cr3t|plain|typed-in/);
+});
+
+// The lines are as each runner prints them.
+test.each([
+  [
+    '▶ tax\n  ✔ a (0.1ms)\n  ✖ adds (1.2ms)\n✖ tax (2ms)\n✖ top (1ms)\n✖ failing tests:\n\ntest at a.js:1:1\n✖ adds (1.2ms)',
+    ['tax > adds', 'top'],
+  ],
+  [
+    '# Subtest: tax\n    # Subtest: bug \\#1\n    not ok 1 - bug \\#1\nnot ok 1 - tax\nnot ok 2 - later # TODO',
+    ['tax > bug #1'],
+  ],
+  ['\x1b[41m FAIL \x1b[49m a.test.ts > sum > adds\n    1) a message', ['a.test.ts > sum > adds']],
+  [
+    'FAIL a.test.js (5.1 s)\n  ● Console\n  ● sum › adds\nFAIL b.test.js\n  ● Test suite failed to run',
+    ['a.test.js › sum › adds', 'b.test.js › Test suite failed to run'],
+  ],
+  [
+    '  1) top\n  tax\n    2) adds\n\n  2 failing\n\n  1) top:\n     Error: c\n\n  2) tax\n       adds:\n     Error: b',
+    ['top', 'tax > adds'],
+  ],
+  [
+    '\nFAIL at the top\n  Error\n\nFAIL tax > adds\n  Error\n\nTests: 2 failed (2)\nDuration: 9ms',
+    ['at the top', 'tax > adds'],
+  ],
+  [
+    'FAILED t/test_a.py::test_adds[1 - 2] - assert [1] == [2]\nERROR t/test_b.py',
+    ['t/test_a.py::test_adds[1 - 2]', 't/test_b.py'],
+  ],
+  ['FAIL: test_adds (test_a.Sum.test_adds)\nFAILED (failures=1)', ['test_adds (test_a.Sum.test_adds)']],
+  ['--- FAIL: TestAdds (0.00s)\nFAIL\tshop\t0.002s\nFAIL\ttax [build failed]', ['TestAdds', 'tax [build failed]']],
+  ['test sum::adds ... FAILED\ntest result: FAILED. 0 passed', ['sum::adds']],
+])('the failed tests are found in %j', (output, names) => {
+  expect(failingTestsIn(output)).toEqual(names);
 });
