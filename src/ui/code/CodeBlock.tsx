@@ -5,11 +5,14 @@ import './code.css';
 import type { Piece } from './highlight';
 
 const LONGEST_COLOURED = 20_000;
+/** Some grammars take quadratic time in a line. */
+const LONGEST_LINE = 1000;
 
 export function CodeBlock({ code, language }: { code: string; language?: string }) {
   const [coloured, setColoured] = useState<{ code: string; pieces: Piece[] }>();
   useEffect(() => {
     if (!language || code.length > LONGEST_COLOURED) return;
+    if (code.split('\n').some((line) => line.length > LONGEST_LINE)) return;
     let wanted = true;
     import('./highlight')
       .then(({ highlight }) => highlight(code, language))

@@ -10,6 +10,9 @@ import { useLexed } from './lexed';
 
 const ENTITIES: Record<string, string> = { amp: '&', lt: '<', gt: '>', quot: '"', '#39': "'", nbsp: '\u00a0' };
 
+const LONGEST_UNSPLIT = 20_000;
+const PIECE = /.{1,5000}(?:\n|$)|.{1,5000}/gsu;
+
 /** `otherwise` is shown while there is no picture. */
 export type ImageProps = { path: Path; alt: string; otherwise: ReactNode };
 
@@ -28,7 +31,7 @@ export const Markdown = memo(({ text, folder = '', Image }: Props) => {
       <ImageKind value={Image}>
         <div className="markdown">
           {elements}
-          {asWritten && <p className="as-written">{asWritten}</p>}
+          {asWritten && <p className="as-written">{inPieces(asWritten)}</p>}
         </div>
       </ImageKind>
     </LinkBase>
@@ -40,6 +43,12 @@ const Block = memo(
   ({ token }: { token: Token }) => render(token),
   (before, now) => before.token.raw === now.token.raw,
 );
+
+/** Long text in pieces, which end with a line where they can. The browser lays out only those in view. */
+function inPieces(text: string): ReactNode {
+  if (text.length <= LONGEST_UNSPLIT) return text;
+  return text.match(PIECE)?.map((piece, key) => createElement('span', { key, className: 'piece' }, piece));
+}
 
 const all = (tokens: Token[] = []) => createElement(Fragment, null, ...tokens.map(render));
 
@@ -87,7 +96,7 @@ function render(any: Token): ReactNode {
       if (token.tokens) return all(token.tokens);
       return <Linked text={token.text.replace(/&(#?\w+);/g, (entity, name) => ENTITIES[name] ?? entity)} />;
     default:
-      return <span className="as-written">{token.raw}</span>;
+      return <span className="as-written">{inPieces(token.raw)}</span>;
   }
 }
 
