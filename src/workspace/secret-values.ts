@@ -1,4 +1,5 @@
 // The values in a secret file, by which a copy of it is known in other files and in what commands print.
+import { toBase64, utf8 } from '../core/bytes';
 
 const SETTING = /^(?:export\s+)?["']?([^\s="']+?)["']?\s*(?:=|:\s|(?<=["']):)\s*(.*)$/;
 const TELLING_NAME = /key|secret|token|pass|pw|auth|credential/i;
@@ -17,6 +18,13 @@ export function valuesIn(text: string): string[] {
   const lines = text.split(/[\r\n]+/).map((line) => line.trim());
   const values = lines.filter((line) => !line.startsWith('-----')).flatMap(valuesInLine);
   return [...new Set(values)].slice(0, MOST_VALUES);
+}
+
+/** The lines that `base64` prints for a text, as far as they do not depend on what follows it. */
+export function inBase64(text: string): string[] {
+  const bytes = utf8(text);
+  const encoded = toBase64(bytes.subarray(0, bytes.length - (bytes.length % 3)));
+  return (encoded.match(/.{12,76}/g) ?? []).slice(0, MOST_VALUES);
 }
 
 function valuesInLine(line: string): string[] {

@@ -6,7 +6,7 @@ import type { Reader } from '../core/files';
 import type { Path } from '../core/path';
 import type { Person } from '../core/question';
 import { decode } from '../core/text/encoding';
-import { valuesIn } from './secret-values';
+import { inBase64, valuesIn } from './secret-values';
 import { spellingKey } from './spellings';
 
 /** In the syntax of .gitignore, whatever the case. */
@@ -58,7 +58,9 @@ export class Secrets {
   }
 
   learn(path: Path, text: string): void {
-    this.#values.set(path, [...new Set([...(this.#values.get(path) ?? []), ...valuesIn(text)])]);
+    const values = valuesIn(text);
+    const encoded = values.length ? [text, ...values].flatMap(inBase64) : [];
+    this.#values.set(path, [...new Set([...(this.#values.get(path) ?? []), ...values, ...encoded])]);
   }
 
   /** The values that `text` holds, by the secret file that they were read from. */
@@ -72,8 +74,8 @@ export class Secrets {
 export class SecretAccess {
   readonly #answers = new Map<Path, Promise<boolean>>();
   readonly #allowed = new Set<Path>();
-  /** The text of each file that was allowed, in any turn. */
-  readonly #opened = new Map<Path, string>();
+  /** The files that were allowed, in any turn. */
+  readonly #opened = new Set<Path>();
 
   /** `files` is raw. `isOwn` says that the person asks for themselves, and not for the model. */
   constructor(
@@ -120,11 +122,13 @@ export class SecretAccess {
     return screened;
   }
 
-  /** Makes `path` secret if it is new and holds a value of a file that was opened here, or has become that file's twin. */
-  followCopy(path: Path, text: string, isNew: boolean): void {
+  /** Makes `path` secret if `text` holds a value of a file that was opened here, which its earlier text did not. */
+  async followCopy(path: Path, text: string, earlierText: () => Promise<string>): Promise<void> {
     if (this.secrets.isSecret(path)) return;
-    for (const from of this.secrets.foundIn(text).keys()) {
-      if (!this.#opened.has(from) || !(isNew || text === this.#opened.get(from))) continue;
+    for (const [from, values] of this.secrets.foundIn(text)) {
+      if (!this.#opened.has(from)) continue;
+      const earlier = await earlierText();
+      if (values.every((value) => earlier.includes(value))) continue;
       this.secrets.follow(from, path);
       if (this.#allowed.has(from)) this.#allowed.add(path);
     }
@@ -147,7 +151,7 @@ export class SecretAccess {
     const file = await this.files?.open(path).catch(() => undefined);
     const text = file && file.size <= LARGEST_LEARNT ? (decode(await bytesOf(file))?.text ?? '') : '';
     this.secrets.learn(path, text);
-    this.#opened.set(path, text);
+    this.#opened.add(path);
     this.#allowed.add(path);
     return true;
   }

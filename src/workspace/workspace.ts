@@ -77,15 +77,21 @@ export function beginWork(workspace: Workspace, options: WorkOptions = {}): Work
     intend: (intent) => intents.push(intent),
     async finish() {
       const changes = await layer.changes(workspace.blobs);
-      if (secrets.hasOpenedAny) await followCopies(changes, layer, secrets);
+      if (secrets.hasOpenedAny) await followCopies(changes, layer, secrets, workspace);
       return { changes, intents };
     },
   };
 }
 
-async function followCopies(changes: ChangeSet, files: Reader, secrets: SecretAccess): Promise<void> {
+async function followCopies(
+  changes: ChangeSet,
+  files: Reader,
+  secrets: SecretAccess,
+  { blobs }: Workspace,
+): Promise<void> {
   for (const { path, before, after, movedFrom } of outsideGit(changes)) {
     if (!isContent(after) || after.size > MB || movedFrom) continue;
-    secrets.followCopy(path, decode(await files.read(path))?.text ?? '', !before);
+    const earlierText = async () => (isContent(before) && decode(await blobs.get(before.hash))?.text) || '';
+    await secrets.followCopy(path, decode(await files.read(path))?.text ?? '', earlierText);
   }
 }
