@@ -62,8 +62,11 @@ export type RunOptions = { limit: number; vision: boolean; readOnly?: string };
 /** `names` holds every name that means a tool, in normal form. */
 export type Catalogue = { specs: ToolSpec[]; names: string[] };
 
-/** The model was shown lines `from` to `to` of this version of a file, which has `total`. */
-export type Sighting = { path: Path; hash: Hash; from: number; to: number; total: number };
+/**
+ * The model was shown lines `from` to `to` of this version of a file, which has `total`. With `isGlance`, a command
+ * of the model's used this version, and no line of it is known to have been shown.
+ */
+export type Sighting = { path: Path; hash: Hash; from: number; to: number; total: number; isGlance?: boolean };
 
 export type CallOutcome =
   | {

@@ -32,7 +32,13 @@ const TEXT = lines(12);
 const MINE = TEXT.replace('line 1\n', 'first\n');
 const heredoc = (path = 'a.txt') => shell(`cat > ${path} <<'E'\n${MINE}E`);
 
-const READS = [read('a.txt'), shell('cat a.txt'), shell('cat -n a.txt'), shell('head -6 a.txt; tail -n +7 a.txt')];
+const READS = [
+  read('a.txt'),
+  shell('cat a.txt'),
+  shell('cat -n a.txt'),
+  shell('head -6 a.txt; tail -n +7 a.txt'),
+  shell(`awk '{ print NR " | " $0 }' a.txt`),
+];
 const WRITES = [write('a.txt', MINE), heredoc(), shell(`${heredoc('/tmp/b')[1].command}\nmv /tmp/b a.txt`)];
 
 test.each(READS.flatMap((one) => WRITES.map((other) => [one, other])))(
@@ -46,6 +52,26 @@ test.each(READS.flatMap((one) => WRITES.map((other) => [one, other])))(
     expect(await run(writing)).not.toMatch(/Refused/);
   },
 );
+
+test.each([
+  ['cp a.txt /tmp/old', 'sed 1d /tmp/old > a.txt'],
+  ['OLD=$(cat a.txt)', 'echo "$OLD" | sed 1d > a.txt'],
+])('a save after `%s` is not dropped by `%s`', async (copying, writing) => {
+  const { dir, run } = open({ 'a.txt': TEXT });
+  await run(shell(copying));
+  put(dir, { 'a.txt': `${TEXT}saved\n` });
+  expect(await run(shell(writing))).toMatch(/^Refused: a\.txt has changed since you read it/);
+});
+
+test('counting the lines of a file is no reading of it, and does not stand in the way of a rewrite', async () => {
+  const { dir, run } = open({ 'a.txt': TEXT, 'b.txt': TEXT });
+  await run(read('a.txt'));
+  put(dir, { 'a.txt': `${TEXT}saved\n` });
+  await run(shell('wc -l a.txt b.txt'));
+  expect(await run(heredoc())).toMatch(/^Refused/);
+  await run(shell('sed -i 1d b.txt'));
+  expect(await run(write('b.txt', MINE))).not.toMatch(/Refused/);
+});
 
 test('a part that a command printed is not the whole, but what the model did itself leaves its reading good', async () => {
   const { dir, run } = open({ 'a.txt': TEXT, 'b.txt': TEXT, 'c.txt': TEXT });
@@ -77,7 +103,9 @@ test.each([
 });
 
 test('only a file that holds a value becomes secret', async () => {
-  const { run, workspace } = open({ ...ENV, 'old.txt': '' });
+  const { run, workspace } = open({ ...ENV, 'old.txt': '', 'notes.txt': 'notes\n', 'had.txt': `${KEY}\n` });
+  await run(shell('cat .env >> notes.txt; echo more >> had.txt; base64 .env > coded.txt'));
+  expect(['notes.txt', 'coded.txt', 'had.txt'].map(workspace.secrets.isSecret)).toEqual([true, true, false]);
   await run(shell('cp .env old.txt; cp .env new.txt; sed "s/KEY=.*/KEY=/" .env > blank.txt'));
   expect(['old.txt', 'new.txt', 'blank.txt'].map(workspace.secrets.isSecret)).toEqual([true, true, false]);
 });

@@ -102,7 +102,7 @@ export class Calls {
     output.onCut?.(told === shown.text ? shown : { ...shown, keptLines: 0 });
     if (spec?.set !== 'files' && !sightings.length) {
       await checkRewrites(proposal.changes, use, call.input, context);
-      await recordShown(use, told, context);
+      await recordShown(use, call.input, told, context);
     }
 
     const remarks = await this.#earlyRemarks(callId, outsideGit(proposal.changes), options.limit, signal);

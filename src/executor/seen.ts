@@ -4,11 +4,11 @@ import { type Change, type ChangeSet, isContent } from '../core/change';
 import { diffLines } from '../core/diff';
 import { Failure, toFailure } from '../core/failure';
 import type { Files } from '../core/files';
-import type { Path } from '../core/path';
+import { nameOf, type Path } from '../core/path';
 import { decode } from '../core/text/encoding';
 import { splitLines, toLf } from '../core/text/lines';
 import type { Sighting } from '../core/tool';
-import { carryOver, knowsAll, requireWholeView } from '../tools/files/knowledge';
+import { carryOver, GLANCE, knowsAll, requireWholeView } from '../tools/files/knowledge';
 import type { ToolContext } from '../tools/tool';
 
 const MOST_FOLLOWED = 200;
@@ -48,26 +48,37 @@ export function noting(files: Files): { files: Files; use: Use } {
   };
 }
 
-/** Records the lines of the files that were read which stand in `result`, as the model gets it. */
-export async function recordShown({ read }: Use, result: string, context: ToolContext): Promise<void> {
-  if (!read.size) return;
+/**
+ * Records the lines of the files that were read which stand in `result`, as the model gets it. A file that `input`
+ * names may have been shown in another shape, or copied for later, so its version is recorded at least.
+ */
+export async function recordShown(use: Use, input: object, result: string, context: ToolContext): Promise<void> {
+  if (!use.read.size) return;
   const lines = toLf(result).split('\n');
-  const shown = new Set([...lines, ...lines.map((line) => line.replace(NUMBER, ''))]);
-  for (const [path, content] of read) {
+  const unnumbered = lines.map((line) => line.replace(NUMBER, ''));
+  const shown = new Set([...lines, ...unnumbered]);
+  const dictated = dictatedIn(input);
+  for (const [path, content] of use.read) {
     const bytes = content instanceof Blob ? await bytesOf(content).catch(() => null) : content;
-    const own = bytes ? linesOf(bytes) : [];
-    const runs = runsOf(own, (line) => shown.has(line));
-    if (!bytes || !runs.length) continue;
+    if (!bytes) continue;
+    const own = linesOf(bytes);
+    const runs = runsOf(own, (line) => shown.has(line)).map((run) => ({ ...run, total: own.length }));
+    const isUnread = context.sightings(path).every(({ isGlance }) => isGlance);
+    const isGlanced = isUnread && !use.written.has(path) && dictated.includes(nameOf(path));
+    if (!runs.length && !isGlanced) continue;
     const hash = await hashOf(bytes);
-    for (const run of runs) context.saw({ path, hash, ...run, total: own.length });
+    for (const run of runs.length ? runs : [GLANCE]) context.saw({ path, hash, ...run });
   }
 }
 
-/** Fails if one of `changes` would drop lines that the model has not seen. Otherwise it records what is now known. */
-export async function checkRewrites(changes: ChangeSet, use: Use, input: object, context: ToolContext): Promise<void> {
-  const dictated = Object.values(input)
+const dictatedIn = (input: object) =>
+  Object.values(input)
     .filter((value) => typeof value === 'string')
     .join('\n');
+
+/** Fails if one of `changes` would drop lines that the model has not seen. Otherwise it records what is now known. */
+export async function checkRewrites(changes: ChangeSet, use: Use, input: object, context: ToolContext): Promise<void> {
+  const dictated = dictatedIn(input);
   try {
     for (const change of changes) await checkRewrite(change, use, dictated, context);
   } catch (error) {

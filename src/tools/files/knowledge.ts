@@ -15,6 +15,8 @@ export const MOST_LINES = 10_000;
 export const LARGEST_DECODED = 8 * MB;
 export const ANY_VERSION = '' as Hash;
 
+export const GLANCE = { from: 1, to: 0, total: 0, isGlance: true };
+
 async function sightingsOf(path: Path, bytes: Bytes, context: ToolContext): Promise<Sighting[]> {
   const all = context.sightings(path);
   const hash = all.length ? await hashOf(bytes) : undefined;
@@ -33,18 +35,20 @@ function firstUnseen(sightings: Sighting[]): number | undefined {
 
 /** Fails if the model has seen only a part of this version, or only other versions. It may replace a small file unread. */
 export async function requireWholeView(path: Path, bytes: Bytes, context: ToolContext): Promise<void> {
-  if (!context.sightings(path).length) {
+  const all = context.sightings(path);
+  const isUnread = all.every(({ isGlance }) => isGlance);
+  const current = (await sightingsOf(path, bytes, context)).filter(({ isGlance }) => isUnread || !isGlance);
+  if (all.length && !current.length) {
+    const advice = 'Read it again first, or change parts with edit_file.';
+    throw new Failure('conflict', `${path} has changed since you read it, and a rewrite would undo that. ${advice}`);
+  }
+  if (isUnread) {
     if (bytes.length <= LARGEST_WHOLE && countLines(new TextDecoder().decode(bytes)) <= MOST_LINES) return;
     const advice = 'Change parts with edit_file, or remove it with delete_file first.';
     throw new Failure(
       'invalid',
       `${path} is too long to have been read whole, so a rewrite would lose lines. ${advice}`,
     );
-  }
-  const current = await sightingsOf(path, bytes, context);
-  if (!current.length) {
-    const advice = 'Read it again first, or change parts with edit_file.';
-    throw new Failure('conflict', `${path} has changed since you read it, and a rewrite would undo that. ${advice}`);
   }
   const unseen = firstUnseen(current);
   if (unseen === undefined) return;
@@ -73,7 +77,8 @@ export async function carryOver(
     const above = hunks.findLast(({ beforeStart }) => beforeStart <= line);
     return above ? above.afterEnd + Math.max(0, line - above.beforeEnd) : line;
   };
-  for (const { from, to, total } of known) {
-    context.saw({ path: newPath, hash, from: from > 1 ? moved(from - 1) + 1 : 1, to: moved(to), total: moved(total) });
+  for (const { from, to, total, isGlance } of known) {
+    const lines = { from: from > 1 ? moved(from - 1) + 1 : 1, to: moved(to), total: moved(total) };
+    context.saw({ path: newPath, hash, ...(isGlance ? GLANCE : lines) });
   }
 }
