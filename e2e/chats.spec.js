@@ -21,8 +21,10 @@ test('a chat in the background opens no dialog, keeps its own shell, and has its
   const held = heldReply();
   await person.send([shell('cd src; export WHO=first'), edit('a.txt', 'line 2\n', 'FIRST\n')], held.reply);
   await held.arrived;
+  await person.message.fill('Meant for the first');
 
   await person.click('New chat');
+  await expect(person.message).toHaveValue('');
   const slow = heldReply();
   await person.send(slow.reply, [edit('a.txt', 'line 2\n', 'SECOND\n')]);
   await person.sees('answering another chat');
@@ -43,6 +45,10 @@ test('a chat in the background opens no dialog, keeps its own shell, and has its
   await person.click(/is waiting for review/);
   await person.sees(/Conflict: a\.txt/, person.review);
   await person.findsItAccessible('review-conflict');
+  await person.click('Show what changed', person.review);
+  await person.sees('SECOND', person.dialog(/^Changed on disk/));
+  await person.page.keyboard.press('Escape');
+  await person.review.getByLabel('Reason').fill('Keep both');
   person.script([edit('a.txt', 'SECOND\n', 'SECOND, FIRST\n')]);
   await person.click('Send the conflict back');
   await person.sees('SECOND, FIRST', person.review);
@@ -52,6 +58,8 @@ test('a chat in the background opens no dialog, keeps its own shell, and has its
     'src/b.txt': 'b\n',
     '.env': 'KEY=1\n',
   });
+  await person.sees('Your note for the model: Keep both');
+  await expect(person.message).toHaveValue('Meant for the first');
 });
 
 test("a delegate's steps show in its card, and a fork starts from a message", async ({ person }) => {
@@ -68,6 +76,17 @@ test("a delegate's steps show in its card, and a fork starts from a message", as
   await person.turn();
   const sent = JSON.stringify(person.model.requests.at(-1));
   expect([sent.includes('Twenty.'), sent.includes('task 2')]).toEqual([true, false]);
+
+  const edited = person.page.getByRole('textbox', { name: 'Edited message' });
+  await person.button('Edit and resend').press('Enter');
+  await edited.fill('Reworded');
+  const held = heldReply();
+  await person.send(held.reply);
+  await held.arrived;
+  await person.click('New chat');
+  (await held.arrived).refuse(400, 'No such model.');
+  await person.click(/did not finish/);
+  await expect(edited).toHaveValue('Reworded');
 });
 
 test('a resend has a mentioned image once, and removes nothing when there is no model', async ({ person }) => {

@@ -6,8 +6,13 @@ import type { PreparedCall, ToolSpec } from '../core/tool';
 import type { Settings } from './ports';
 
 /** Fails with `permission` for what the mode or a rule forbids. */
-export function checkAllowed(spec: ToolSpec, call: PreparedCall | undefined, { mode, rules }: Settings): void {
+export function checkAllowed(
+  spec: ToolSpec,
+  call: PreparedCall | undefined,
+  { mode, rules, isDelegate }: Settings,
+): void {
   if (!modeAllows(mode, spec, call?.effects)) {
+    if (isDelegate) throw new Failure('permission', `A delegate only reads, so it cannot use ${spec.name}.`);
     const what = modeAllows(mode, spec) ? `${spec.name} to change files` : spec.name;
     throw new Failure(
       'permission',

@@ -41,6 +41,8 @@ export type Settings = {
   stepLimit: number;
   /** The person has asked for the direct way in this turn. */
   direct?: boolean;
+  /** Its mode is then not the person's to switch. */
+  isDelegate?: boolean;
 };
 
 export type Activity =

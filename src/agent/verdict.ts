@@ -23,6 +23,9 @@ const joined = (lines: unknown[]) => lines.filter(Boolean).join('\n');
 const shortened = (lines: unknown[]) =>
   cut(joined(lines), LONGEST_NOTE, { howToGetRest: () => 'Read the files to see the rest.' }).text;
 
+/** So that what the person typed in a review stays in the chat for them too. */
+const passedOn = (reason: string) => (reason ? `Your note for the model: ${reason}` : undefined);
+
 const notesOf = (altered: Verdict['altered']) => altered.map((one) => one.note);
 
 const drafted = (call: DraftedCall) =>
@@ -83,6 +86,7 @@ export function tellVerdict(chat: Transcript, verdict: Verdict, wroteAny: boolea
     return { ...judged, confirmed: call.confirmed || judged.state === 'done', result: call.result ?? judged.result };
   });
   if (anyAnswered || unsaid) chat.add(verdictNote(verdict, wroteAny));
+  else if (verdict.reason) chat.add(note({ forPerson: passedOn(verdict.reason) }));
 }
 
 function verdictNote(verdict: Verdict, wroteAny: boolean): Note {
@@ -98,7 +102,7 @@ function verdictNote(verdict: Verdict, wroteAny: boolean): Note {
   const outcome = failure ? `Your drafted changes were not written (conflict or fault). ${failure.message}` : decided;
   return note({
     forModel: joined([outcome, reason && `The user says: ${reason}`]),
-    forPerson: reason ? `The model gets this with its next request: ${reason}` : undefined,
+    forPerson: passedOn(reason),
   });
 }
 
@@ -119,5 +123,5 @@ export function tellLeftOut(chat: Transcript, verdict: Verdict, conflicts: reado
     ...notesOf(verdict.altered),
   ]);
   const forModel = joined([changed, verdict.reason && `The user says of the draft: ${verdict.reason}`]);
-  if (forModel) chat.add(note({ forModel }));
+  if (forModel) chat.add(note({ forModel, forPerson: passedOn(verdict.reason) }));
 }

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { withFileChoice } from '../core/review/choices';
+import { usageOf } from '../core/usage';
 import { edit, lines, read, write } from '../testing/calls.js';
 import { callsOf, hang, openApp } from '../testing/node-session.js';
 
@@ -50,6 +51,9 @@ test("a conflict with another chat's approval is shown, and can be sent back to 
   await app.session.decideAll(await app.reviewOf(first), 'approved');
   await app.until(() => second.review.waiting().conflicts?.includes('a.txt'));
 
+  const [saved] = await app.executor.changedOnDisk(second.review.waiting().changes.slice(0, 1));
+  expect(await app.executor.describe([saved])).toContain('-line 3\n+LINE 3');
+
   app.script(second, [edit('a.txt', 'LINE 3\n', 'THREE\n')]);
   await second.sendConflictsBack();
   await app.session.decideAll(await app.reviewOf(second), 'approved');
@@ -88,6 +92,18 @@ test('a fork has the messages and the Draft up to its place, and goes on by itse
     ['done', 'done'],
     ['in-review', 'in-review'],
   ]);
+});
+
+test('a fork says what was applied after its place, and does not count the tokens of the other chat', async () => {
+  const app = await openApp({ 'a.txt': TEXT });
+  const source = app.session.chats.create();
+  source.transcript.add({ role: 'assistant', text: 'Hi.', thinking: '', calls: [], usage: { input: 9, output: 1 } });
+  void app.send(source, [shout(3)]);
+  await app.session.decideAll(await app.reviewOf(source), 'approved');
+  await app.idle(source);
+  const messages = app.session.chats.fork(source, 1).transcript.messages();
+  expect(messages.at(-1).forPerson).toContain('went on to change a.txt');
+  expect([usageOf(messages), usageOf(source.transcript.messages()).input]).toEqual([undefined, 9]);
 });
 
 const delegate = [['delegate', { task: 'Look.' }]];

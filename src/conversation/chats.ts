@@ -2,9 +2,12 @@
 import { closeInterrupted } from '../agent/results';
 import { tellDrafted } from '../agent/verdict';
 import { type ChangeSet, compose } from '../core/change';
-import { type Chat, draftedCalls, type Message, note, type Outgoing, type Reply } from '../core/chat';
+import { type Chat, callsIn, draftedCalls, type Message, note, type Outgoing, type Reply } from '../core/chat';
 import { Failure } from '../core/failure';
+import { someOf } from '../core/format';
 import type { Records } from '../core/records';
+import { itemsOf } from '../core/review/items';
+import { withoutUsage } from '../core/usage';
 import { type Conversation, createConversation } from './conversation';
 import { draftKey, loadDrafted, NOTHING } from './draft';
 import type { Reviewer } from './draft-review';
@@ -129,9 +132,10 @@ export function createChats({ storage, executor, reviewer, surroundings }: Parts
     fork(source: Conversation, count: number): Conversation {
       const { title, mode } = source.chat();
       const messages = source.transcript.messages();
-      const fork = add({ title: `${title} (fork)`, mode }, messages.slice(0, count));
+      const fork = add({ title: `${title} (fork)`, mode }, messages.slice(0, count).map(withoutUsage));
       closeInterrupted(fork.transcript, 'The chat was forked before this call finished.');
       tellDrafted(fork.transcript);
+      tellAppliedLater(fork, messages.slice(count));
       const calls = draftedCalls(fork.transcript.messages());
       if (!calls.length) return fork;
       const drafted = source.draft.current();
@@ -166,6 +170,15 @@ export function createChats({ storage, executor, reviewer, surroundings }: Parts
       emit({ kind: 'chats' });
     },
   };
+}
+
+/** A fork starts from a message, but not from the disk as it was then. */
+function tellAppliedLater(fork: Conversation, later: readonly Message[]): void {
+  const applied = callsIn(later).flatMap(({ state, output }) => (state === 'done' && output?.changes) || []);
+  const paths = someOf([...new Set(itemsOf(applied).map(({ path }) => path))]);
+  if (!paths) return;
+  const forPerson = `The other chat went on to change ${paths}, which this fork does not undo. History can.`;
+  fork.transcript.add(note({ forModel: `Another chat may have changed ${paths} since.`, forPerson }));
 }
 
 export type Chats = ReturnType<typeof createChats>;

@@ -10,6 +10,11 @@ import { type ConversationParts, wire } from './wiring';
 
 const LONGEST_TITLE = 80;
 
+function titleOf({ text }: Outgoing): string {
+  const line = text.replace(/\s+/g, ' ').trim() || 'Attachment';
+  return line.length > LONGEST_TITLE ? `${line.slice(0, LONGEST_TITLE - 1).toWellFormed()}…` : line;
+}
+
 export function createConversation(parts: ConversationParts) {
   const { storage, reviewer, emit } = parts;
   const { transcript, draft, outbox, live, review, loop, scheduler, chat, update, updateTurn } = wire(parts);
@@ -47,8 +52,7 @@ export function createConversation(parts: ConversationParts) {
   /** During a turn, the message is delivered at its next step, and the promise resolves at once. */
   function send(message: Outgoing): Promise<void> {
     outbox.add(message);
-    if (!chat().title)
-      update({ title: message.text.replace(/\s+/g, ' ').trim().slice(0, LONGEST_TITLE) || 'Attachment' });
+    if (!chat().title) update({ title: titleOf(message) });
     return play(newTurn(transcript.messages().length), { is: 'beginning' });
   }
 

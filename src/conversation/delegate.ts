@@ -30,7 +30,7 @@ export async function delegate(task: string, callId: string, parent: Delegator):
   const settings: Ports['settings'] = () => {
     const own = parent.ports.settings();
     const rules = { ...own.rules, 'tool:delegate': 'deny' } as const;
-    return { ...own, mode: 'ask', rules, stepLimit: Math.min(own.stepLimit, MOST_STEPS) };
+    return { ...own, mode: 'ask', isDelegate: true, rules, stepLimit: Math.min(own.stepLimit, MOST_STEPS) };
   };
   const handle = parent.openTools({
     ...questionsOf({ scheduler: () => scheduler, asker: parent.asker, rules: () => settings().rules }),

@@ -34,7 +34,7 @@ export function createRecording({ storage, queue, history, chats, emit }: Record
     else if (verdict.reason) {
       const outcome = `${someOf(review.descriptions)} was ${wroteAny ? 'applied' : 'not applied'}`;
       const { transcript, update } = chatOf(review) ?? chats.front();
-      const forPerson = `The model gets this with its next request: ${verdict.reason}`;
+      const forPerson = `Your note for the model: ${verdict.reason}`;
       transcript.add(note({ forModel: `${outcome}. The user says: ${verdict.reason}`, forPerson }));
       update({ updatedAt: Date.now() });
     }

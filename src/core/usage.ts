@@ -14,6 +14,13 @@ export function usageOf(messages: readonly Message[]): Usage | undefined {
   return { input: sum('input'), output: sum('output'), cached: sumIfGiven('cached'), cost: sumIfGiven('cost') };
 }
 
+/** For a copy of a message, which has cost nothing. */
+export function withoutUsage(message: Message): Message {
+  if (message.role !== 'assistant') return message;
+  const calls = message.calls.map((call) => (call.steps ? { ...call, steps: call.steps.map(withoutUsage) } : call));
+  return { ...message, calls, usage: undefined };
+}
+
 const compact = new Intl.NumberFormat('en-US', { notation: 'compact' });
 
 /** `brief` fits beside the chat's title. */

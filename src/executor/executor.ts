@@ -11,7 +11,7 @@ import { Registry } from '../tools/registry';
 import type { Executor } from '../tools/set';
 import { Draft } from '../workspace/draft';
 import { withChanges } from '../workspace/overlay';
-import { describe, detail, resolve, smallDiff, summarize } from '../workspace/review';
+import { changedOnDisk, describe, detail, resolve, smallDiff, summarize } from '../workspace/review';
 import type { Workspace } from '../workspace/workspace';
 import type { Disk } from '../workspace/writer/disk';
 import { commands } from './attachments';
@@ -64,6 +64,7 @@ export function createExecutor(workspace: Workspace, disk: Disk, host: Host) {
     summarize: (changes: ChangeSet) => summarize(changes, blobs, apis.runner.isConnected(), workspace.disk),
     detail: (item: Item) => detail(item, blobs, workspace.disk),
     describe: (changes: ChangeSet) => describe(changes, workspace),
+    changedOnDisk: (changes: ChangeSet) => changedOnDisk(changes, workspace),
     smallDiff: (changes: ChangeSet) => smallDiff(changes, blobs, workspace.disk),
 
     /** The names of the sets that can check a review. Each is asked by itself, so a slow one holds up no other. */

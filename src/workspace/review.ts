@@ -17,6 +17,7 @@ import { decode } from '../core/text/encoding';
 import { splitLines, toLf } from '../core/text/lines';
 import type { Blobs } from '../storage/blobs';
 import type { Workspace } from './workspace';
+import { entryAt } from './writer/plan';
 
 const LARGEST_SHOWN = 32 * MB;
 const MOST_HUNKS = 200;
@@ -161,4 +162,13 @@ function encode(attempt: () => Bytes, path: Path): Bytes {
   } catch (error) {
     throw new Failure('invalid', `${path}: ${messageOf(error)}`);
   }
+}
+
+/** What others have done to the paths of `changes` since those were made, as changes that can be shown. */
+export function changedOnDisk(changes: ChangeSet, { disk, blobs }: Workspace): Promise<ChangeSet> {
+  return mapParallel(changes, async ({ path, before }) => {
+    const { entry, bytes } = await entryAt(disk, path);
+    if (bytes && isContent(entry)) await blobs.put(new Map([[entry.hash, bytes]]));
+    return { path, before, after: entry };
+  });
 }

@@ -4,7 +4,7 @@ import { asWritten, type Chat, type Message } from '../../core/chat';
 import { isOffered } from '../models/models';
 import { useModelSettings } from '../models/settings';
 import { front, session } from '../session';
-import { putBackInBox } from './composer';
+import { putBackInBox, stopRewording, takeParked } from './composer';
 
 const { chats } = session;
 
@@ -41,7 +41,11 @@ export function forkAt(index: number): void {
 export const renameChat = async ({ id }: Chat, title: string): Promise<void> =>
   (await chats.open(id))?.update({ title });
 
-export const deleteChat = ({ id }: Chat): Promise<void> => chats.remove(id);
+export async function deleteChat({ id }: Chat): Promise<void> {
+  await chats.remove(id);
+  takeParked(id);
+  stopRewording(id, 0);
+}
 
 export type ChatMatch = { chat: Chat; excerpt?: string };
 

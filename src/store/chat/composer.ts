@@ -11,6 +11,12 @@ export const useComposer = keptForFolder<{ attachments: Attachment[]; images: Im
   images: [],
 });
 
+/** By chat: what was in the box when another came to the front. */
+export const useParked = keptForFolder<{ byChat: Record<string, Outgoing> }>('parked-messages', { byChat: {} });
+
+/** By `CHAT/INDEX`: the new text of each message that is being edited. */
+export const useRewording = keptForFolder<{ texts: Record<string, string> }>('rewording', { texts: {} });
+
 export const setText = (text: string): void => useUnsent.setState({ text });
 
 export const focusComposer = (): void =>
@@ -47,4 +53,31 @@ export function putBackInBox(messages: readonly Outgoing[]): void {
     attachments: [...messages.flatMap((message) => message.attachments), ...attachments],
     images: [...messages.flatMap((message) => message.images), ...images],
   });
+}
+
+/** Empties the box, and keeps what was in it for that chat. */
+export function park(chatId: string): void {
+  const { text } = useUnsent.getState();
+  const { attachments, images } = takeUnsent();
+  if (!text.trim() && !attachments.length && !images.length) return;
+  useParked.setState(({ byChat }) => ({ byChat: { ...byChat, [chatId]: { text, attachments, images } } }));
+}
+
+/** Gives what was kept for the chat, if anything, and keeps it no longer. */
+export function takeParked(chatId: string): Outgoing[] {
+  const { [chatId]: parked, ...others } = useParked.getState().byChat;
+  if (parked) useParked.setState({ byChat: others });
+  return parked ? [parked] : [];
+}
+
+export const reword = (chatId: string, index: number, text: string): void =>
+  useRewording.setState(({ texts }) => ({ texts: { ...texts, [`${chatId}/${index}`]: text } }));
+
+/** Ends the editing of the chat's messages from `first` to `last`. */
+export function stopRewording(chatId: string, first: number, last = Number.POSITIVE_INFINITY): void {
+  const staying = Object.entries(useRewording.getState().texts).filter(([key]) => {
+    const [id, index] = key.split('/');
+    return id !== chatId || Number(index) < first || Number(index) > last;
+  });
+  useRewording.setState({ texts: Object.fromEntries(staying) });
 }

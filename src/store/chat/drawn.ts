@@ -4,11 +4,11 @@ import type { Chats } from '../../conversation/chats';
 import type { Conversation } from '../../conversation/conversation';
 import { IDLE } from '../../conversation/live';
 import type { Event, Live, Part } from '../../conversation/ports';
-import type { Chat, Message, Outgoing } from '../../core/chat';
+import { type Chat, interruptionOf, type Message, type Outgoing } from '../../core/chat';
 import { drawNow, drawSoon } from '../frame';
 import { logError, notify } from '../notices';
 import { useDraft } from '../review/draft';
-import { putBackInBox } from './composer';
+import { park, putBackInBox, takeParked } from './composer';
 
 /** `all` has the latest first, and lacks a new chat until something about it is stored. The lists of ids are of all. */
 export const useChats = create<{ all: Chat[]; open: Chat; working: string[]; drafting: string[] }>(() => ({
@@ -17,6 +17,9 @@ export const useChats = create<{ all: Chat[]; open: Chat; working: string[]; dra
   working: [],
   drafting: [],
 }));
+
+/** By chat: how a turn ended in the background, until the person has been there. */
+export const useUnseen = create<Record<string, 'finished' | 'unfinished' | undefined>>(() => ({}));
 
 // These are of the chat in front.
 export const useTranscript = create<{ chatId: string; messages: readonly Message[] }>(() => ({
@@ -45,6 +48,13 @@ export function draw(event: Event, chats: Chats): void {
 }
 
 function drawAll(chats: Chats): void {
+  const { id } = chats.front().chat();
+  const leaving = useTranscript.getState().chatId;
+  // A chat that was blank or deleted is gone, so what was typed in it comes along.
+  if (leaving !== id && chats.all().some((chat) => chat.id === leaving)) park(leaving);
+  const parked = takeParked(id);
+  if (parked.length) putBackInBox(parked);
+  useUnseen.setState({ [id]: undefined });
   drawList(chats);
   returnUndelivered(chats.front());
   for (const drawPart of Object.values(DRAWERS)) drawPart(chats.front());
@@ -54,10 +64,17 @@ function drawChange(chatId: string, part: Part, chats: Chats): void {
   const front = chats.front();
   if (part === 'chat' || part === 'phase') drawList(chats);
   else if (part === 'draft') drawSoon('chats', () => drawList(chats));
+  if (part === 'phase' && chatId !== front.chat().id) noteEnding(chats.find(chatId));
   if (part === 'chat' || chatId !== front.chat().id) return;
   if (part === 'outbox') DRAWERS.outbox(front);
   else if (part === 'phase') drawPhase(front);
   else drawSoon(part, () => DRAWERS[part](chats.front()));
+}
+
+function noteEnding(conversation: Conversation | undefined): void {
+  if (conversation?.phase() !== 'idle') return;
+  const { chat, transcript } = conversation;
+  useUnseen.setState({ [chat().id]: interruptionOf(transcript.messages()) ? 'unfinished' : 'finished' });
 }
 
 function drawList(chats: Chats): void {

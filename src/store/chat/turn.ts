@@ -3,6 +3,7 @@ import type { Call, Chat, Outgoing, TurnRecord } from '../../core/chat';
 import { connectModel, lookAround, useModels } from '../models/models';
 import { report } from '../notices';
 import { front } from '../session';
+import { stopRewording } from './composer';
 
 export const updateOpenChat = (change: Partial<Chat>): void => front().update(change);
 
@@ -14,6 +15,7 @@ export async function resend(index: number, text: string): Promise<void> {
   await lookAround(useModels.getState().chosen?.serverId);
   await connectModel();
   void conversation.resend(index, text);
+  stopRewording(conversation.chat().id, index);
 }
 
 export const withdraw = (message: Outgoing): void => front().outbox.remove([message]);

@@ -6,7 +6,7 @@ import type { Host } from '../../executor/host';
 import { sweepBlobs } from '../../storage/blobs';
 import { folderKey, keysOf } from '../../storage/records';
 import { watchAttention } from '../app/attention';
-import { useComposer, useUnsent } from '../chat/composer';
+import { useComposer, useParked, useRewording, useUnsent } from '../chat/composer';
 import { executor, openInExecutor } from '../executor';
 import { setOpenFolderId } from '../kept';
 import { useLayout, useOpenFiles } from '../layout';
@@ -48,7 +48,8 @@ const host: Host = {
 
 export async function startSession({ id, handle }: KnownFolder, takenOver: boolean): Promise<void> {
   setOpenFolderId(id);
-  const stores = [useSettings, useRules, useSecrets, useCardTexts, useUnsent, useComposer, useLayout, useOpenFiles];
+  const typed = [useCardTexts, useUnsent, useComposer, useParked, useRewording];
+  const stores = [useSettings, useRules, useSecrets, useLayout, useOpenFiles, ...typed];
   const [journal] = await Promise.all([keysOf(folderKey(id, 'journal/')), ...stores.map(({ loaded }) => loaded)]);
   const recovery = openInExecutor({ id, handle, secrets: useSecrets.getState() }, host);
   recovery.catch(report);

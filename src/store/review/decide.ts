@@ -2,7 +2,9 @@
 import { reviewsBeside } from '../../conversation/queue';
 import type { Path } from '../../core/path';
 import { type FileChoice, withFileChoice } from '../../core/review/choices';
+import { onlyPaths } from '../../core/review/items';
 import type { Review } from '../../core/review/review';
+import { executor } from '../executor';
 import { notify, report } from '../notices';
 import { front, session } from '../session';
 import { showChanges } from './viewer';
@@ -21,6 +23,10 @@ export const keepDrafting = (): void => void front().keepDrafting().catch(report
 export const sendBack = (): void => void front().sendBack().catch(report);
 
 export const sendConflictsBack = (): void => void front().sendConflictsBack().catch(report);
+
+export async function showChangedOnDisk({ changes }: Review, paths: Path[]): Promise<void> {
+  showChanges('Changed on disk since this was drafted', await executor.changedOnDisk(onlyPaths(changes, paths)));
+}
 
 /** Brings a waiting review back. In the middle of a turn the Draft can only be looked at, since it is still growing. */
 export function openDraft(): void {

@@ -1,19 +1,23 @@
 // The way to each chat in the background that waits for the person. Such a chat opens no dialog by itself.
 import { attendTo } from '../../store/chat/chats';
 import { useChats } from '../../store/chat/drawn';
-import { useStandings } from '../../store/chat/standing';
+import { type Standing, useStandings } from '../../store/chat/standing';
 import { report } from '../../store/notices';
 import { STANDINGS } from '../chats/standings';
 import { Button } from '../kit/Button';
 
-const WAITS = { asking: 'is waiting for your answer', 'in-review': 'is waiting for review' };
+const WAITS: Partial<Record<Standing, string>> = {
+  asking: 'is waiting for your answer',
+  'in-review': 'is waiting for review',
+  unfinished: 'did not finish',
+};
 
 export function OtherChats() {
   const { all, open } = useChats();
   const standingOf = useStandings();
-  return all.map((chat) => {
+  const buttons = all.flatMap((chat) => {
     const standing = standingOf(chat.id);
-    if (chat.id === open.id || (standing !== 'asking' && standing !== 'in-review')) return null;
+    if (chat.id === open.id || !standing || !WAITS[standing]) return [];
     return (
       <Button
         key={chat.id}
@@ -25,4 +29,5 @@ export function OtherChats() {
       </Button>
     );
   });
+  return buttons.length > 0 && <div className="other-chats">{buttons}</div>;
 }

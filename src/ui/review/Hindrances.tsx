@@ -5,13 +5,16 @@ import { someOf } from '../../core/format';
 import type { Review } from '../../core/review/review';
 import { useTranscript } from '../../store/chat/drawn';
 import { continueTurn } from '../../store/chat/turn';
-import { sendConflictsBack } from '../../store/review/decide';
-import { useIsDeciding, useProblem } from '../../store/review/queue';
+import { report } from '../../store/notices';
+import { sendConflictsBack, showChangedOnDisk } from '../../store/review/decide';
+import { useChoices, useIsDeciding, useProblem } from '../../store/review/queue';
 import { Button } from '../kit/Button';
 import { Notice } from '../kit/status';
 
 export function Hindrances({ review }: { review: Review }) {
-  const { origin, conflicts = [] } = review;
+  const { origin } = review;
+  const { files } = useChoices(review);
+  const conflicts = (review.conflicts ?? []).filter((path) => files.get(path)?.decided !== 'rejected');
   const problem = useProblem(review);
   const busy = useIsDeciding(review);
   const interruption = useTranscript(({ messages }) => origin === 'draft' && interruptionOf(messages));
@@ -30,7 +33,10 @@ export function Hindrances({ review }: { review: Review }) {
       {problem && <Notice level="error">{problem}</Notice>}
       {conflicts.length > 0 && (
         <Notice level="warning" action={redo}>
-          Conflict: {someOf(conflicts)} changed on disk in the same lines, so this cannot be written as it is.
+          Conflict: {someOf(conflicts)} changed on disk in the same lines, so this cannot be written as it is.{' '}
+          <button type="button" className="link" onClick={() => showChangedOnDisk(review, conflicts).catch(report)}>
+            Show what changed
+          </button>
         </Notice>
       )}
       {interruption && (

@@ -6,6 +6,7 @@ import type { Path } from '../../core/path';
 import type { Finding } from '../../core/proposal';
 import { unshownVersions } from '../../core/review/items';
 import type { ItemSummary, Review } from '../../core/review/review';
+import { useChats } from '../../store/chat/drawn';
 import { showChanges } from '../../store/review/viewer';
 import { LevelIcon } from '../kit/status';
 import { Checking, Findings } from './Findings';
@@ -23,6 +24,10 @@ type Props = {
 
 export function Overview({ review, selection, summaries = [], onPick }: Props) {
   const { findings, checking } = useChecks(review, selection);
+  // With one chat at work, it is plain whose review this is.
+  const chatTitle = useChats(
+    ({ open, working }) => review.chatId === open.id && working.some((id) => id !== open.id) && open.title,
+  );
   const careful = summaries.length > 1 ? summaries.filter(({ cautions }) => cautions.length) : [];
   const unshown = useMemo(() => unshownVersions(review).slice(0, MOST_UNSHOWN), [review]);
   const lines = [
@@ -38,7 +43,10 @@ export function Overview({ review, selection, summaries = [], onPick }: Props) {
     <section className="overview" aria-label="About this change" tabIndex={0}>
       <Hindrances review={review} />
       <div className="row">
-        <p className="grow descriptions">{someOf(review.descriptions, 12, ' · ')}</p>
+        <p className="grow descriptions">
+          {chatTitle && <span className="muted">In “{chatTitle}”: </span>}
+          {someOf(review.descriptions, 12, ' · ')}
+        </p>
         {checking && <Checking />}
       </div>
       <Findings review={review} selection={selection.changes} findings={lines} onPick={onPick}>
