@@ -36,6 +36,14 @@ test('the verdict and the counts follow the selection and the disk, and the test
   await person.sees('Tests passed on this draft', review);
   person.writes({ 'sum.js': 'exports.sum = 0;\n' });
   await person.sees('but sum.js changed after that run', review);
+
+  person.writes({ 'rates.js': RATES.replace('rate = 1', 'rate = 3') });
+  await person.sees('Conflict: rates.js', review);
+  await person.click('Set aside', review);
+  await person.message.fill('Second thoughts');
+  await person.click('Send');
+  await person.click('Withdraw this message');
+  await expect(person.message).toHaveValue('Second thoughts');
 });
 
 test('unsaved lines mislead neither search nor the debugger, and no dialog takes the keys', async ({ person }) => {
@@ -90,8 +98,14 @@ test('unsaved lines mislead neither search nor the debugger, and no dialog takes
   await person.sees('// saved', person.allow);
 });
 
-test('a setting holds what was typed in full, or what it held before', async ({ person }) => {
+test('a setting holds what was typed in full, or what it held before, and Stop keeps what a card held', async ({
+  person,
+}) => {
   await person.open();
+  await person.send([['ask_to_run', { command: 'make' }]]);
+  await person.page.getByRole('textbox', { name: 'Output' }).fill('All built');
+  await person.click('Stop');
+  await expect(person.message).toHaveValue('All built');
   for (const typed of ['2k', '32x']) {
     const field = (await person.openSettings('Models')).getByLabel('Longest reply');
     await field.selectText();

@@ -14,6 +14,7 @@ import { withChanges } from '../workspace/overlay';
 import { changedOnDisk, describe, detail, resolve, smallDiff, summarize } from '../workspace/review';
 import type { Workspace } from '../workspace/workspace';
 import type { Disk } from '../workspace/writer/disk';
+import { plan } from '../workspace/writer/plan';
 import { commands } from './attachments';
 import { branchOf } from './branch';
 import { createDeciding } from './decide';
@@ -64,6 +65,7 @@ export function createExecutor(workspace: Workspace, disk: Disk, host: Host) {
     summarize: (changes: ChangeSet) => summarize(changes, blobs, apis.runner.isConnected(), workspace.disk),
     detail: (item: Item) => detail(item, blobs, workspace.disk),
     describe: (changes: ChangeSet) => describe(changes, workspace),
+    conflictsIn: async (changes: ChangeSet) => (await plan(outsideGit(changes), workspace.disk, blobs)).conflicts,
     changedOnDisk: (changes: ChangeSet) => changedOnDisk(changes, workspace),
     smallDiff: (changes: ChangeSet) => smallDiff(changes, blobs, workspace.disk),
 

@@ -1,6 +1,7 @@
 // What the app is asking the person: permissions and forms in a dialog, plans and commands in their card.
 import { create } from 'zustand';
 import type { CardAnswer, CardQuestion, Form, Permission } from '../core/question';
+import { putBackInBox } from './chat/composer';
 import { keptForFolder } from './kept';
 import { setRule } from './settings';
 
@@ -54,7 +55,11 @@ export function askerFor(chatId?: string) {
         declined,
         signal,
       );
-      setCardText(cardKey(chatId, callId), '');
+      const key = cardKey(chatId, callId);
+      const typed = useCardTexts.getState().texts[key];
+      // Stop and Cancel take the card away, with what was typed in it unsent.
+      if (typed && answered === declined) putBackInBox([{ text: typed, attachments: [], images: [] }]);
+      setCardText(key, '');
       return answered;
     },
   };

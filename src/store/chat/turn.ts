@@ -3,7 +3,7 @@ import type { Call, Chat, Outgoing, TurnRecord } from '../../core/chat';
 import { connectModel, lookAround, useModels } from '../models/models';
 import { report } from '../notices';
 import { front } from '../session';
-import { stopRewording } from './composer';
+import { putBackInBox, stopRewording } from './composer';
 
 export const updateOpenChat = (change: Partial<Chat>): void => front().update(change);
 
@@ -18,7 +18,10 @@ export async function resend(index: number, text: string): Promise<void> {
   stopRewording(conversation.chat().id, index);
 }
 
-export const withdraw = (message: Outgoing): void => front().outbox.remove([message]);
+export function withdraw(message: Outgoing): void {
+  front().outbox.remove([message]);
+  putBackInBox([message]);
+}
 
 export const tryDirectly = (): void => void front().tryDirectly().catch(report);
 

@@ -32,6 +32,7 @@ test.each([
     '// VS Code\n{"servers": {"a": {"type": "http", "url": "https://a.example/mcp", "headers": {"X-Key": "k"},}}}',
     { url: 'https://a.example/mcp', headers: { 'X-Key': 'k' } },
   ],
+  ['```json\n{"mcpServers": {"a": {"command": "shop"}}}\n```\n', { argv: ['shop'] }],
   ['"a": {"command": "uvx shop --fast", "disabled": true}', { argv: ['uvx', 'shop', '--fast'], on: false }],
   ['{"a": {"command": "C:\\\\Program Files\\\\a.exe"}}', { argv: ['C:\\Program Files\\a.exe'] }],
   [

@@ -6,6 +6,8 @@ import type { McpServer, Reach } from '../../runtimes/mcp/server';
 import { parseAddress } from '../../runtimes/web/address';
 import { checkedName, headersOf, LONGEST_NAME, wordsOf } from './form';
 
+const SHAPE = 'It should look like {"mcpServers": {"NAME": {"command": …}}}.';
+
 const values = z.record(z.string(), z.union([z.string(), z.number(), z.boolean()]).transform(String)).default({});
 
 const entrySchema = z.object({
@@ -41,18 +43,19 @@ export function fromJson(text: string, takenNames: readonly string[]): McpServer
 }
 
 function entriesIn(text: string): [string, unknown][] {
+  const unfenced = text.trim().replace(/^```\w*\s*|```$/g, '');
   // A program starts in the folder, so that is what "." means.
-  const json = text.trim().replace(/\$\{workspaceFolder\}/g, '.');
+  const json = unfenced.replace(/\$\{workspaceFolder\}/g, '.');
   let whole: Record<string, Record<string, unknown> | undefined>;
   try {
     // READMEs often print only the entry.
     whole = Object(JSON5.parse(json.startsWith('"') ? `{${json}\n}` : json));
   } catch (error) {
-    throw new Failure('invalid', `That is not JSON: ${messageOf(error).replace('JSON5: ', '')}.`);
+    throw new Failure('invalid', `That is not JSON: ${messageOf(error).replace('JSON5: ', '')}. ${SHAPE}`);
   }
   const entries = Object.entries(whole.mcpServers ?? whole.servers ?? whole.mcp?.servers ?? whole.mcp ?? whole);
   if (entries.length && entries.every(([, entry]) => typeof entry === 'object')) return entries;
-  throw new Failure('invalid', 'That names no server. It should look like {"mcpServers": {"NAME": {"command": …}}}.');
+  throw new Failure('invalid', `That names no server. ${SHAPE}`);
 }
 
 /** The last part of a name such as `github.com/acme/Shop_Tools`, in the letters that tool names take. */

@@ -69,3 +69,6 @@ export const switchTools = (name: string, tools: string[], on: boolean): void =>
   }));
 
 export const reconnect = (name: string): void => void mcpApi.reconnect(name).catch(report);
+
+/** What is in the form for JSON. It outlasts Settings, but is never stored, since it may hold keys. */
+export const usePasted = create(() => ({ text: '' }));

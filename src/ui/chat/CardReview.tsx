@@ -3,11 +3,11 @@ import type { Call } from '../../core/chat';
 import type { Review } from '../../core/review/review';
 import { smallDiffOf } from '../../store/review/contents';
 import { decideAll } from '../../store/review/decide';
-import { useChoices, useIsDeciding, useProblem, useReviewInCard } from '../../store/review/queue';
+import { useChoices, useIsDeciding, useReviewInCard } from '../../store/review/queue';
 import { Button } from '../kit/Button';
 import { useLoaded } from '../kit/loaded';
-import { Notice } from '../kit/status';
 import { Checking, Findings } from '../review/Findings';
+import { WriteHindrances } from '../review/Hindrances';
 import { useChecks } from '../review/selection';
 import { DiffLines } from './DiffLines';
 
@@ -29,7 +29,6 @@ function CardChecks({ review }: { review: Review }) {
 function SmallReview({ review }: { review: Review }) {
   const { value: lines } = useLoaded(smallDiffOf, review);
   const busy = useIsDeciding(review);
-  const problem = useProblem(review);
   // With choices of the person's own, the card's diff would not be what is written.
   const isAltered = useChoices(review).files.size > 0;
   if (!lines || isAltered) return null;
@@ -37,7 +36,7 @@ function SmallReview({ review }: { review: Review }) {
     <div className="card-part card-details stack">
       <DiffLines lines={lines} />
       <CardChecks review={review} />
-      {problem && <Notice level="error">{problem}</Notice>}
+      <WriteHindrances review={review} />
       <div className="row card-buttons">
         <Button variant="danger" isDisabled={busy} onPress={() => decideAll(review, 'rejected')}>
           Reject

@@ -38,7 +38,12 @@ export function WaitingMessages() {
       <span className="clip grow">
         {when}: {message.text || 'an attachment'}
       </span>,
-      <IconButton icon={X} label="Withdraw this message" onPress={() => withdraw(message)} />,
+      <IconButton
+        icon={X}
+        label="Withdraw this message"
+        hint="Take it back into the box"
+        onPress={() => withdraw(message)}
+      />,
     ),
   );
 }

@@ -1,7 +1,7 @@
 // Lists the MCP servers, and adds one.
 import { ClipboardPaste, Plus } from 'lucide-react';
 import { useState } from 'react';
-import { useMcpServers } from '../../store/mcp/servers';
+import { useMcpServers, usePasted } from '../../store/mcp/servers';
 import { Button } from '../kit/Button';
 import { Section } from '../kit/status';
 import { PasteServers } from './PasteServers';
@@ -11,7 +11,9 @@ import './mcp.css';
 
 export default function McpSettings() {
   const { servers } = useMcpServers();
-  const [adding, setAdding] = useState<'typing' | 'pasting'>();
+  const [adding, setAdding] = useState<'typing' | 'pasting' | undefined>(
+    usePasted.getState().text ? 'pasting' : undefined,
+  );
   const done = () => setAdding(undefined);
   return (
     <Section

@@ -1,7 +1,7 @@
 // Adds MCP servers from pasted JSON.
 import { type SyntheticEvent, useState } from 'react';
 import { messageOf } from '../../core/failure';
-import { addPasted } from '../../store/mcp/servers';
+import { addPasted, usePasted } from '../../store/mcp/servers';
 import { Button } from '../kit/Button';
 import { TextField } from '../kit/fields';
 import { Notice } from '../kit/status';
@@ -9,17 +9,23 @@ import { Notice } from '../kit/status';
 const EXAMPLE = '{\n  "mcpServers": {\n    "notes": { "command": "npx", "args": ["-y", "PACKAGE"] }\n  }\n}';
 
 export function PasteServers({ onDone }: { onDone(): void }) {
-  const [text, setText] = useState('');
+  const { text } = usePasted();
+  const setText = (typed: string) => usePasted.setState({ text: typed });
+  const close = () => {
+    setText('');
+    onDone();
+  };
   const [fault, setFault] = useState('');
   const submit = (event: SyntheticEvent) => {
     event.preventDefault();
-    addPasted(text).then(onDone, (error) => setFault(messageOf(error)));
+    addPasted(text).then(close, (error) => setFault(messageOf(error)));
   };
   return (
     <form className="mcp-server stack" onSubmit={submit}>
       <TextField
         label="JSON"
-        rows={7}
+        rows={14}
+        className="mono"
         placeholder={EXAMPLE}
         hint="From a server's README, or from another program's settings. A command in it is run with your rights, unconfined."
         value={text}
@@ -32,7 +38,7 @@ export function PasteServers({ onDone }: { onDone(): void }) {
         <Button type="submit" variant="primary" isDisabled={!text.trim()}>
           Add
         </Button>
-        <Button onPress={onDone}>Cancel</Button>
+        <Button onPress={close}>Cancel</Button>
       </div>
     </form>
   );

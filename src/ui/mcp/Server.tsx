@@ -32,7 +32,9 @@ export function Server({ server }: { server: McpServer }) {
         <Checkbox checked={on} onChange={(wanted) => switchServer(name, wanted)}>
           <strong>{name}</strong>
         </Checkbox>
-        <span className="muted clip grow">{place}</span>
+        <span className="muted clip grow" title={place}>
+          {place}
+        </span>
         {'url' in server && server.credentials && (
           <IconButton icon={LogOut} label="Sign out" onPress={() => keepCredentials(name)} />
         )}

@@ -12,20 +12,34 @@ import { Button } from '../kit/Button';
 import { Notice } from '../kit/status';
 
 export function Hindrances({ review }: { review: Review }) {
-  const { origin } = review;
+  const busy = useIsDeciding(review);
+  const interruption = useTranscript(({ messages }) => review.origin === 'draft' && interruptionOf(messages));
+  const goOn = (
+    <Button icon={Play} isDisabled={busy} onPress={continueTurn}>
+      Continue
+    </Button>
+  );
+  return (
+    <>
+      <WriteHindrances review={review} />
+      {interruption && (
+        <Notice level="warning" action={goOn}>
+          The turn did not finish, so this may be only a part of the work. {interruption.forPerson}
+        </Notice>
+      )}
+    </>
+  );
+}
+
+/** What has kept the review from being written, or would. */
+export function WriteHindrances({ review }: { review: Review }) {
   const { files } = useChoices(review);
   const conflicts = (review.conflicts ?? []).filter((path) => files.get(path)?.decided !== 'rejected');
   const problem = useProblem(review);
   const busy = useIsDeciding(review);
-  const interruption = useTranscript(({ messages }) => origin === 'draft' && interruptionOf(messages));
-  const redo = origin === 'draft' && (
+  const redo = review.origin === 'draft' && (
     <Button isDisabled={busy} onPress={sendConflictsBack}>
       Send the conflict back
-    </Button>
-  );
-  const goOn = (
-    <Button icon={Play} isDisabled={busy} onPress={continueTurn}>
-      Continue
     </Button>
   );
   return (
@@ -37,11 +51,6 @@ export function Hindrances({ review }: { review: Review }) {
           <button type="button" className="link" onClick={() => showChangedOnDisk(review, conflicts).catch(report)}>
             Show what changed
           </button>
-        </Notice>
-      )}
-      {interruption && (
-        <Notice level="warning" action={goOn}>
-          The turn did not finish, so this may be only a part of the work. {interruption.forPerson}
         </Notice>
       )}
     </>

@@ -25,6 +25,8 @@ const LOCKS = {
   editing: 'Changes cannot be unticked while you edit, since your own text is what gets written.',
 };
 
+const growthOf = (hunk: Hunk) => hunk.afterEnd - hunk.afterStart - (hunk.beforeEnd - hunk.beforeStart);
+
 export function TextReview({ review, item, detail: { before, after, hunks }, locked, spot }: Props) {
   const { path } = item;
   const { files, comments } = useChoices(review);
@@ -48,11 +50,16 @@ export function TextReview({ review, item, detail: { before, after, hunks }, loc
         ).join('')
       : undefined;
   const chooseText = (change: FileChoice) => choose(review, (choices) => withText(choices, path, after, change));
-  function tick(index: number, { afterStart }: Hunk, checked: boolean) {
+  /** Where a hunk begins in the file as it is shown, which lacks the hunks above it that are left out. */
+  const lineOf = (index: number) =>
+    hunks
+      .filter((_, at) => at < index && leftOut.includes(at))
+      .reduce((line, hunk) => line - growthOf(hunk), (hunks[index]?.afterStart ?? 0) + 1);
+  function tick(index: number, checked: boolean) {
     if (isWhole) return chooseFor(review, path, { decided: checked ? undefined : 'rejected', byButton: false });
     const out = checked ? leftOut.filter((other) => other !== index) : [...leftOut, index];
     chooseText({ leftOut: out, text: withOnly(out) });
-    requestAnimationFrame(() => diff.current?.reveal(afterStart + 1));
+    requestAnimationFrame(() => diff.current?.reveal(lineOf(index)));
   }
   function discardEdits() {
     setEditBase(undefined);
@@ -95,12 +102,12 @@ export function TextReview({ review, item, detail: { before, after, hunks }, loc
               <Checkbox
                 checked={isWhole ? decided !== 'rejected' : !leftOut.includes(index)}
                 disabled={locked || edited || editing}
-                onChange={(checked) => tick(index, hunk, checked)}
+                onChange={(checked) => tick(index, checked)}
               >
                 Change {index + 1}
               </Checkbox>
-              <button type="button" className="link" onClick={() => diff.current?.reveal(hunk.afterStart + 1)}>
-                line {hunk.afterStart + 1}
+              <button type="button" className="link" onClick={() => diff.current?.reveal(lineOf(index))}>
+                line {lineOf(index)}
               </button>
               {hunks.length > 1 && (
                 <Counts
