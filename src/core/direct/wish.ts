@@ -25,6 +25,8 @@ export type Wish = {
   reachesUsers: boolean;
   /** It is about spacing, quotes or comments, which are otherwise kept as they were. */
   aboutStyle: boolean;
+  /** It asks for a change and gives an amount, which a setting is likely to hold. */
+  setsNumber: boolean;
   renaming?: { from: string; to: string };
 };
 
@@ -48,6 +50,8 @@ const WORDS_FOR_ANY_TESTS =
   /\b(tests?|specs?|pytest|suite|run|fix|find|make|get|(fail|pass)\w*|broken|red|green|bugs?|code|what(ever)?|the[mny]?|an[dy]?|a|all|some|is|are|it|that|to|not|if|again|please)\b/gi;
 const UNCOMMITTED = /\b(uncommitted|(un)?staged|(my|the) (recent |latest |local )?(changes|diff)|have I changed)\b/i;
 const EDITS_TESTS = /\b(add|write|update|create|extend|adjust|rename|remove|delete)\b[^.]{0,40}\b(tests?|specs?)\b/i;
+const AMOUNT =
+  /(?<![\w.])\d|\b(an?|one|two|three|five|ten) (second|minute|hour|day|week|month|year|hundred|thousand|million)/i;
 const RENAMING = /\b(?:rename|change the name of) (.{1,120}?) (?:to|as) [`'"]?([\w$]+)(?![\w/]|\.\w)/i;
 const AROUND_A_NAME =
   /\b(?:in|from|across|throughout) (?:the |all )?\S+|\b(?:the|exported|function|method|variable|constant|class|type|helper|field|everywhere)\b/gi;
@@ -81,6 +85,7 @@ export function wishOf(request: string): Wish {
     aboutStyle: has(
       /\b(comments?|jsdoc|docstrings?|quotes|semicolons?|(re)?format(ting)? th|trailing \w*spaces?|tabs|indent\w*|blank lines?)\b/i,
     ),
+    setsNumber: orders && has(AMOUNT),
     renaming: renamingIn(text),
   };
 }

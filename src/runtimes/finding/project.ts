@@ -56,9 +56,9 @@ export async function openProject(view: View & { files: Reader }, signal: AbortS
     },
 
     /** The best files for some stems, and how telling each stem is. */
-    async rank(stems: string[], most: number): Promise<{ paths: Path[]; weights: number[] }> {
+    async rank(stems: string[], most: number, standing: (path: Path) => number) {
       if (!stems.length) return { paths: [], weights: [] };
-      const { results, weights } = await rank(view, searched, stems, { most, signal });
+      const { results, weights } = await rank(view, searched, stems, { most, signal, standing });
       return { paths: [...results.keys()], weights };
     },
   };

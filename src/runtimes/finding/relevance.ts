@@ -1,16 +1,24 @@
 // Ranks the parts of files against a request: by its rarer words, and above all by the names that it spells out.
-import { definitionOn, isComment } from '../../core/direct/blocks';
-import { isProseFile, isTestFile, type Wish, wholeWord } from '../../core/direct/wish';
-import type { Path } from '../../core/path';
+import { definitionOn, indentOf, isComment } from '../../core/direct/blocks';
+import { type Wish, wholeWord } from '../../core/direct/wish';
+import { nameOf, type Path } from '../../core/path';
 import { stemsOf, wordCounter } from '../search/words';
 import { linesIn, type Part, partAround, sizeOf } from './parts';
 import type { Project, Source } from './project';
+import { standingOf } from './standing';
 
-const RANKED_FILES = 24;
+const RANKED_FILES = 40;
 const MOST_TERMS = 8;
 const MOST_HOLDERS = 30;
 const LINES_TRIED = 12;
 const LONGEST_LINE = 1000;
+
+/** The factors for a word in a name that is being defined, and for a file whose whole name the request says. */
+const IN_NAME = 1.3;
+const FILE_SAID = 1.25;
+/** The factor for a line that gives an amount where the request does too. It counts twice for the name that it sets. */
+const BESIDE_AMOUNT = 1.35;
+const AMOUNT = /([=:,(]|\|\||\?\?|[<>]) *["']?-?(?![01]\b(?!\.| \*))\d[\d_.]*(?![\w%])/;
 
 /** Words that say what to do, and not where. */
 const ORDERS =
@@ -43,9 +51,12 @@ export async function queryFor(project: Project, wish: Wish, text: string) {
     if (holders.length) terms.push({ text: term, pattern: wholeWord(term), holders });
   }
   const stems = stemsOf(text.replace(ORDERS, ' '));
-  const { paths, weights: rarities } = await project.rank(stems, RANKED_FILES);
+  const standing = (path: Path) => standingOf(path, wish);
+  const { paths, weights: rarities } = await project.rank(stems, RANKED_FILES, standing);
   const weights = rarities.map((rarity, at) => (KEYWORDS.test(stems[at] ?? '') ? rarity / 2 : rarity));
-  const rare = terms.flatMap(({ holders }) => holders.toSorted(testsLast).slice(0, MOST_HOLDERS));
+  const rare = terms.flatMap(({ holders }) =>
+    holders.toSorted((a, b) => standing(b) - standing(a)).slice(0, MOST_HOLDERS),
+  );
   const termWeights = terms.map(({ holders }) => Math.log(1 + project.paths.size / holders.length));
   return {
     wish,
@@ -57,8 +68,6 @@ export async function queryFor(project: Project, wish: Wish, text: string) {
     paths: [...new Set([...paths, ...rare])],
   };
 }
-
-const testsLast = (a: Path, b: Path) => Number(isTestFile(a)) - Number(isTestFile(b));
 
 export const sum = (numbers: readonly number[]): number => numbers.reduce((total, one) => total + one, 0);
 
@@ -73,8 +82,8 @@ export function scoreParts(source: Source, query: Query): Scored[] {
   return scored.filter(({ score }) => score > 0).sort((a, b) => b.score - a.score);
 }
 
-/** A word counts for more in a name that is being defined, and for less in an import. */
-function gainsOfLine(line: string, { count, weights, terms, termWeights }: Query): number[] {
+/** A word counts for less in an import, and for more in a name being defined: most if the request says all of it. */
+function gainsOfLine(line: string, { wish, count, weights, terms, termWeights }: Query): number[] {
   if (line.length > LONGEST_LINE) return [];
   const uses = count(line);
   const spelled = terms.map(({ pattern }) => pattern.test(line));
@@ -84,19 +93,25 @@ function gainsOfLine(line: string, { count, weights, terms, termWeights }: Query
   const isImport = /^\s*(import|from|export (\{|\*))|\brequire\(/.test(line);
   const together = 1 + 0.15 * Math.min(3, uses.filter(Boolean).length - 1);
   const factor = isImport ? 0.4 : isComment(line) ? 0.9 * together : together;
+  const forAmount = wish.setsNumber && !isComment(line) && AMOUNT.test(line) ? BESIDE_AMOUNT : 1;
+  const forName = forAmount * IN_NAME + (indentOf(line) ? 0 : shareSaid(defined, count) ** 2);
   return [
-    ...weights.map((weight, at) => (uses[at] ? weight * factor * (inName[at] ? 1.3 : 1) : 0)),
+    ...weights.map((weight, at) => (uses[at] ? weight * factor * forAmount * (inName[at] ? forName : 1) : 0)),
     ...terms.map(({ text }, at) => (spelled[at] ? (termWeights[at] ?? 0) * (defined === text ? 4 : 2 * factor) : 0)),
   ];
 }
+
+/** The share of a name's words that the request has. */
+const shareSaid = (name: string, count: Query['count']) =>
+  name ? Math.min(1, count(name).filter(Boolean).length / (stemsOf(name).length || 1)) : 0;
 
 function scorePart(part: Part, query: Query): Scored {
   const { path } = part.source;
   const { wish, weights, terms } = query;
   const byLine = linesIn(part).map((line) => gainsOfLine(line, query));
   const inPath = query.count(path);
-  const isAside = isTestFile(path) || (isProseFile(path) && !/\b(docs?|documentation|readme|guide)\b/i.test(wish.text));
-  const factor = (isAside ? 0.55 : 1) / (1 + sizeOf(part) / 6000);
+  const forFile = shareSaid(nameOf(path).replace(/\..*/, ''), query.count) === 1 ? FILE_SAID : 1;
+  const factor = (standingOf(path, wish) * forFile) / (1 + sizeOf(part) / 6000);
   const gains = Array.from({ length: weights.length + terms.length }, (_, at) => {
     const inText = byLine.reduce((most, line) => Math.max(most, line[at] ?? 0), 0);
     const ofPath = inPath[at] ? (weights[at] ?? 0) * (inText ? 0.6 : 0.8) : 0;

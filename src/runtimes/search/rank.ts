@@ -21,11 +21,14 @@ export const isGenerated = (path: string): boolean => GENERATED.test(path);
 
 type Counted = { length: number; uses: number[] };
 
+/** `standing` gives the factor for a file's score. */
+type Options = Pick<Reading, 'signal' | 'onProgress'> & { most: number; standing?: (path: Path) => number };
+
 export async function rank(
   view: View,
   place: Place,
   stems: string[],
-  { most, signal, onProgress }: Pick<Reading, 'signal' | 'onProgress'> & { most: number },
+  { most, signal, onProgress, standing = () => 1 }: Options,
 ) {
   const files = place.files.filter((path) => !isGenerated(path));
   const need = { any: stems.map((stem) => compilePattern(stem, { literal: true, ignoreCase: true }).need) };
@@ -49,7 +52,10 @@ export async function rank(
     const holders = [...counted.values()].filter(({ uses }) => uses[at]).length;
     return Math.log(1 + (files.length - holders + 0.5) / (holders + 0.5));
   });
-  const scored = [...counted].map(([path, file]) => ({ path, score: scoreOf(file, weights, usualLength) }));
+  const scored = [...counted].map(([path, file]) => ({
+    path,
+    score: standing(path) * scoreOf(file, weights, usualLength),
+  }));
   const best = scored.sort((a, b) => b.score - a.score).slice(0, most);
   const results = new Map(best.map(({ path }) => [path, [] as { number: number; text: string }[]]));
   const reading = { need: ANYTHING, skipped: nothingSkipped(), signal };

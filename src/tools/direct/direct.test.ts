@@ -56,6 +56,25 @@ test.each([
   expect(headsOf(await open(PROJECT)('show_files', input))).toEqual(heads);
 });
 
+const SAYS_IT_ALL = 'The upload of a photo is limited: the largest size of a photo upload is set by the server.\n';
+const CROWDED = {
+  'app/limits.py': 'class Limits:\n    photo_upload_size = 4096\n',
+  'app/views.py': 'def photo(upload):\n    return upload.size\n',
+  'docs/man/app.1': SAYS_IT_ALL,
+  'static/vendor/widget.js': `// ${SAYS_IT_ALL}`,
+  ...Object.fromEntries(
+    ['en', 'de', 'pt-BR'].map((language) => [`locales/${language}.json`, '{ "done": "All sent" }\n']),
+  ),
+  ...Object.fromEntries(Array.from({ length: 60 }, (_, at) => [`po/${at}.po`, `msgid "${SAYS_IT_ALL}"\n`])),
+};
+
+test.each([
+  ['The size of a photo upload should be at most 8192', 'app/limits.py'],
+  ['Change "All sent" to "Delivered"', 'locales/en.json'],
+])('among translations, manuals and vendored code, "%s" leads to %s alone', async (request, path) => {
+  expect(excerptsIn(await open(CROWDED)('show_files', { request })).map((one) => one.path)).toEqual([path]);
+});
+
 test.each(['What is MAIL_PASSWORD?', 'Change the password in .env'])(
   '"%s" shows no secret that was not allowed',
   async (request) => {
