@@ -194,7 +194,9 @@ test('chats are renamed, searched, exported, imported and deleted, and resending
   await page.getByRole('textbox', { name: 'Edited message' }).fill('Another wish');
   await person.click('Send again');
   await person.finish();
-  expect(person.model.requests.at(-1).messages.slice(1)).toEqual([{ role: 'user', content: 'Another wish' }]);
+  expect(person.model.requests.at(-1).messages.slice(1)).toEqual([
+    { role: 'user', content: expect.stringMatching(/a\.txt.*Another wish$/s) },
+  ]);
   await person.findsOnDisk({ 'a.txt': 'a\n' });
 });
 

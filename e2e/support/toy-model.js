@@ -5,7 +5,8 @@
 // leads from each axis to the next piece, and from the last to the end of the turn.
 import fs from 'node:fs';
 
-const WIDTH = 64;
+/** At this width, the largest window that Settings take needs more than the 4 GB of the built-in engine. */
+const WIDTH = 128;
 const ALIGNMENT = 32;
 const [UINT32, INT32, FLOAT32, BOOL, STRING, ARRAY] = [4, 5, 6, 7, 8, 9];
 const [NORMAL, CONTROL] = [1, 3];
