@@ -1,13 +1,23 @@
-// Lets a `Failure` keep its type when it is thrown across comlink. Both sides of a channel import this.
+// Lets a `Failure` keep its type when it is thrown across comlink. A side that does not import this still gets, and
+// gives, the message: what is sent has comlink's own shape, with more fields.
 import { type TransferHandler, transferHandlers } from 'comlink';
 import { Failure, type FailureData, toFailure } from './failure';
 
-const usual = transferHandlers.get('throw') as TransferHandler<{ value: unknown }, unknown>;
+type Thrown =
+  | { isError: true; value: Partial<FailureData> & { message: string; stack?: string } }
+  | { isError: false; value: unknown };
 
-const keepingType: TransferHandler<{ value: unknown }, FailureData & { stack?: string }> = {
+const usual = transferHandlers.get('throw') as TransferHandler<{ value: unknown }, Thrown>;
+
+const keepingType: TransferHandler<{ value: unknown }, Thrown> = {
   canHandle: usual.canHandle,
-  serialize: ({ value }) => [{ ...toFailure(value), stack: value instanceof Error ? value.stack : undefined }, []],
-  deserialize({ type, message, output, stack }) {
+  serialize({ value }) {
+    const stack = value instanceof Error ? value.stack : undefined;
+    return [{ isError: true, value: { ...toFailure(value), stack } }, []];
+  },
+  deserialize(thrown) {
+    if (!thrown.isError) throw new Failure('unknown', String(thrown.value));
+    const { type = 'unknown', message, output, stack } = thrown.value;
     throw Object.assign(new Failure(type, message, output), { stack });
   },
 };
