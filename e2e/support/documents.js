@@ -37,16 +37,18 @@ export function excel(name, rows) {
   });
 }
 
-/** One page. With no words, it is what a scan is to a reader of text. */
-export function pdf(words, { locked = false } = {}) {
-  const content = words ? `BT /F1 11 Tf 60 700 Td (${words}) Tj ET` : '';
+/** One page. With no words, it is what a scan is to a reader of text. `japanese` adds a word in a font that it lacks. */
+export function pdf(words, { locked = false, japanese = false } = {}) {
+  const content = `BT /F1 11 Tf 60 700 Td (${words}) Tj ${japanese ? '/F2 11 Tf <65e5672c> Tj' : ''} ET`;
   const objects = [
     '<< /Type /Catalog /Pages 2 0 R >>',
     '<< /Type /Pages /Kids [3 0 R] /Count 1 >>',
-    '<< /Type /Page /Parent 2 0 R /MediaBox [0 0 612 792] /Contents 4 0 R /Resources << /Font << /F1 5 0 R >> >> >>',
+    '<< /Type /Page /Parent 2 0 R /MediaBox [0 0 612 792] /Contents 4 0 R /Resources << /Font << /F1 5 0 R /F2 7 0 R >> >> >>',
     `<< /Length ${content.length} >>\nstream\n${content}\nendstream`,
     '<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica >>',
     `<< /Filter /Standard /V 1 /R 2 /P -4 /O <${'ab'.repeat(32)}> /U <${'cd'.repeat(32)}> >>`,
+    '<< /Type /Font /Subtype /Type0 /BaseFont /HeiseiMin-W3 /Encoding /UniJIS-UCS2-H /DescendantFonts [8 0 R] >>',
+    '<< /Type /Font /Subtype /CIDFontType0 /BaseFont /HeiseiMin-W3 /FontDescriptor << /FontName /HeiseiMin-W3 >> >>',
   ];
   const body = objects.map((object, at) => `${at + 1} 0 obj\n${object}\nendobj\n`).join('');
   const trailer = `<< /Root 1 0 R ${locked ? '/Encrypt 6 0 R /ID [<01> <01>]' : ''} >>`;
