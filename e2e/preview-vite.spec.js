@@ -39,7 +39,7 @@ test('aliases, CSS modules, assets, globs, routes and Tailwind work, and faults 
   const app = (last) => `import { useState } from 'react';
     import styles from '@/app.module.css';
     import note from '~data/note.txt?raw';
-    import logo from './logo.svg';
+    import logo from './logo.svg'; import { word } from 'modern';
     const parts = import.meta.glob<string>('./parts/*.ts', { eager: true, import: 'default' });
     export function App() {
       const [name, setName] = useState('');
@@ -47,7 +47,7 @@ test('aliases, CSS modules, assets, globs, routes and Tailwind work, and faults 
         <h1>{note} {Object.values(parts).join('+')} {import.meta.env.MODE} at {window.location.pathname}</h1>
         <p className={styles.gone}>Module</p><p className="[&:not(h1)]:hidden">Tailwind</p>
         <img src={logo} alt="Logo" /><img src="/mark.svg" alt="Mark" />
-        <input placeholder="Name" value={name} onChange={(event) => setName(event.target.value)} /><p>Hello {name}</p>
+        <input placeholder="Name" value={name} onChange={(event) => setName(event.target.value)} /><p>{word} {name}</p>
         <button onClick={() => { throw new Error('pressed'); }}>Fail</button>
         ${last}
       </main>;
@@ -60,6 +60,8 @@ test('aliases, CSS modules, assets, globs, routes and Tailwind work, and faults 
     'web/tsconfig.json': '{ "compilerOptions": { "paths": { "~data/*": ["./data/*"] } } } // Comments are fine.',
     'web/index.html': '<div id="root"></div><script type="module" src="/src/main.tsx"></script>',
     'web/vue.html': '\n<script type="module">import "./src/App.vue";</script>',
+    'node_modules/modern/package.json': '{ "exports": "./index.mjs" }',
+    'node_modules/modern/index.mjs': 'export const word = "Hello";',
     'web/src/App.vue': '<template/>',
     'web/src/main.tsx': `import { createRoot } from 'react-dom/client'; import './main.css'; import { App } from './App';
       createRoot(document.getElementById('root')!).render(<App />);`,

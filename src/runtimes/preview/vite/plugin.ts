@@ -8,6 +8,7 @@ import { pathnameOf, USE_RUNNER } from '../project';
 import { HOOKS, ORIGIN } from '../protocol';
 import { expandGlobs } from './globs';
 import type { BuildJob } from './job';
+import { inOneFile } from './one-file';
 import { type How, isInstalled, packageNameIn, type Resolve } from './resolve';
 import { joinPath, type Tree } from './tree';
 
@@ -49,9 +50,11 @@ const generated = (code: string, name: string): OnResolveResult => ({
   path: name,
   pluginData: code,
 });
+/** esbuild goes by the name's ending, and would give a stand-in for `index.mjs` no `module`. */
+const standIn = (value: string, name: string) => generated(`module.exports = ${value};`, `${name}.js`);
 
 function unresolved(name: string, importer: Path, kind: OnResolveArgs['kind']): OnResolveResult {
-  if (NODE_BUILTIN.test(name)) return generated('module.exports = {};', name);
+  if (NODE_BUILTIN.test(name)) return standIn('{}', name);
   const isPackage = !/^([./#~]|@\/)/.test(name);
   if (name.startsWith('virtual:')) return cannotBuild(`${name}, which a Vite plugin makes`);
   const text = isPackage
@@ -70,7 +73,7 @@ async function resolveImport(pass: Pass, { path: specifier, kind, ...from }: OnR
   const importer = from.namespace === 'file' ? (from.importer.slice(1).replace(/\?.*/, '') as Path) : job.page;
   const [, name = '', suffix = ''] = /^(.[^?#]*)(.*)$/s.exec(specifier) ?? [];
   if (from.namespace === 'generated') {
-    if (!packages) return { path: specifier };
+    if (!packages) return { path: `/${await inOneFile(tree, specifier.slice(1) as Path)}` };
     if (!name.startsWith('?'))
       return resolveImport(pass, { ...from, kind, path: specifier, namespace: 'file', importer: `/${job.page}` });
     return { path: `/${job.page}`, suffix: specifier };
@@ -86,19 +89,17 @@ async function resolveImport(pass: Pass, { path: specifier, kind, ...from }: OnR
     const meant = found || (name.startsWith('/') ? undefined : joinPath(parentOf(importer), name));
     return { path: meant ? pathnameOf(job.root, meant) + suffix : specifier, external: true };
   }
-  if (found === false) return generated('module.exports = {};', name);
+  if (found === false) return standIn('{}', name);
   if (!found) return unresolved(name, importer, kind);
 
   const extension = extensionOf(found);
   if (/\b(shared)?worker\b|^\?(react|init)\b/.test(suffix)) return cannotBuild(`imports with ${suffix}`);
   if (NEEDS_COMPILER.test(extension) && !/^\?(raw|url)/.test(suffix)) return cannotBuild(`.${extension} files`);
-  if (!packages || !isInstalled(found) || suffix || !SCRIPT_LOADERS[extension]) return { path: `/${found}`, suffix };
+  if (!packages) return { path: `/${await inOneFile(tree, found)}`, suffix };
+  if (!isInstalled(found) || suffix || !SCRIPT_LOADERS[extension]) return { path: `/${found}`, suffix };
   packages.add(found);
   const module = `${HOOKS}.packages[${JSON.stringify(found)}]()`;
-  return generated(
-    `module.exports = ${name.endsWith('/jsx-dev-runtime') ? `${HOOKS}.marking(${module})` : module};`,
-    found,
-  );
+  return standIn(name.endsWith('/jsx-dev-runtime') ? `${HOOKS}.marking(${module})` : module, found);
 }
 
 async function loadFile({ job, tree, scripts, stylesOf }: Pass, args: OnLoadArgs): Promise<OnLoadResult> {

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { utf8 } from '../../../core/bytes';
 import { readConfig } from './config';
+import { inOneFile } from './one-file';
 import { resolver } from './resolve';
 import { treeOf } from './tree';
 
@@ -32,6 +33,17 @@ const FILES = {
   'node_modules/@old/style/node_modules/modern/package.json': manifest({ module: 'esm.js', main: 'cjs.js' }),
   'node_modules/@old/style/node_modules/modern/esm.js': '',
   'node_modules/@old/style/node_modules/modern/cjs.js': '',
+  ...Object.fromEntries(
+    [
+      ['icons', 400, 'require("react")'],
+      ['few', 3, ''],
+      ['split', 400, 'require("./a")'],
+    ].flatMap(([name, count, main]) => [
+      [`node_modules/${name}/package.json`, manifest({ module: './esm.mjs', main: 'cjs.js' })],
+      [`node_modules/${name}/esm.mjs`, "export * from './a.mjs';".repeat(count)],
+      [`node_modules/${name}/cjs.js`, main],
+    ]),
+  ),
 };
 
 const tree = treeOf({
@@ -70,4 +82,12 @@ test.each([
 test('a definition that the config computes is named, not guessed', () => {
   expect(config.define).toEqual({ VERSION: '"1.2"', BUILT: 'undefined' });
   expect(config.warnings).toEqual([expect.stringContaining('BUILT is undefined here')]);
+});
+
+test.each([
+  ['icons', 'cjs.js'],
+  ['few', 'esm.mjs'],
+  ['split', 'esm.mjs'],
+])('only a package of very many modules that also ships as one file is bundled from that: %s', async (name, used) => {
+  expect(await inOneFile(tree, `node_modules/${name}/esm.mjs`)).toBe(`node_modules/${name}/${used}`);
 });
