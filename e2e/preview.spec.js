@@ -152,7 +152,7 @@ test('other hosts are blocked until they are allowed, and secrets ask', async ({
   await person.send([view('index.html'), view('probe.html')]);
   await expect(person.allow).toContainText('reading .env');
   const [blocked, probed] = await person.finish({ allow: false });
-  expect(blocked).toContain(`GET ${cdn.url}/lib.js: blocked until the user allows ${cdn.host}`);
+  expect(blocked).toContain(`GET ${cdn.url}/lib.js: blocked until ${cdn.host} is allowed`);
   expect(probed).toContain('refused refused refused');
   expect(probed).toContain('/socket: a preview cannot open this connection');
 

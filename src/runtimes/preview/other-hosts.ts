@@ -8,7 +8,7 @@ export type Fetched = { url: string; status: number; body: Blob };
 
 export class BlockedHost extends Failure {
   constructor(readonly host: string) {
-    super('permission', `blocked until the user allows ${host} in the Preview panel`);
+    super('permission', `blocked until ${host} is allowed in the Preview panel`);
   }
 }
 

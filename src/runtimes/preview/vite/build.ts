@@ -10,7 +10,7 @@ import { type Config, readConfig } from './config';
 import { BUILT, type BuildHost, type BuildJob, type BuildResult, type Built } from './job';
 import { ENTRY, type Pass, projectPlugin } from './plugin';
 import { resolver } from './resolve';
-import { tailwindSheets } from './tailwind-sheets';
+import { SheetFault, tailwindSheets } from './tailwind-sheets';
 import { treeOf } from './tree';
 
 type Packages = { settings: string; stamps: Map<Path, string>; script: Blob; styles: string };
@@ -142,6 +142,7 @@ export async function build(job: BuildJob, host: BuildHost): Promise<BuildResult
   try {
     return await bundleAll(job, { job, tree, resolve: resolver(tree, job.root, config.aliases) }, config);
   } catch (error) {
+    if (error instanceof SheetFault) return { faults: [error.fault] };
     const messages = (error as Partial<esbuild.BuildFailure>).errors?.slice(0, MOST_FAULTS);
     const faults = messages?.map((message) => faultOf(message, job)) ?? [{ text: messageOf(error) }];
     // A plugin that was not run may be what would have found it.

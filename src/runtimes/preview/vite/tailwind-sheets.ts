@@ -1,14 +1,28 @@
 // Finds the style sheets that need Tailwind, and keeps what it made of them for as long as that holds.
 import { messageOf } from '../../../core/failure';
 import { MOUNT, type Path, parsePath } from '../../../core/path';
+import type { PageFault } from '../../../core/preview';
 import type { BuildHost } from './job';
 
 type Compiled = { source: string; candidates: Set<string>; stamps: [Path, string][]; css: string };
 
-const NEEDS_TAILWIND = /@import\s+(url\()?["']tailwindcss|@(tailwind|apply|reference|theme|utility|plugin)\b/;
+const NEEDS_TAILWIND =
+  /@import\s+(url\()?["']tailwindcss|@(tailwind|apply|reference|theme|utility|plugin|screen|variant)\b|[\s:(,](theme|screen)\(/;
 /** A run of characters that a class name can hold, with or without arbitrary values in brackets. */
 const CANDIDATES = [/(?:[^\s"'`<>={};,[\]]|\[(?:[^\s[\]]|\[[^\s[\]]{0,200}\]){0,200}\])+/g, /[^\s"'`<>={};,[\]]+/g];
 const KEPT_VERSIONS = 2;
+
+export class SheetFault extends Error {
+  readonly fault: PageFault;
+
+  /** Tailwind names what it does not know in backquotes, and version 4 gives no line. */
+  constructor(path: Path, source: string, reason: string) {
+    super(reason);
+    const unknown = /`([^`]+)`/.exec(reason)?.[1];
+    const at = unknown ? source.split('\n').findIndex((line) => line.includes(unknown)) : -1;
+    this.fault = { text: `Tailwind failed: ${reason}`, path, line: at < 0 ? undefined : at + 1 };
+  }
+}
 
 /** Newest first. A review builds two versions in turn. */
 const compiled = new Map<Path, Compiled[]>();
@@ -32,7 +46,7 @@ export function tailwindSheets(host: BuildHost) {
     const output = await host
       .tailwind({ file: `${MOUNT}/${path}`, css: source, candidates: [...candidates] })
       .catch((error) => {
-        throw new Error(`Tailwind failed on ${path}: ${messageOf(error)}`);
+        throw new SheetFault(path, source, messageOf(error));
       });
     const stamped = output.sources
       .map(parsePath)
