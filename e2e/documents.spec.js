@@ -57,7 +57,7 @@ test('documents are read, searched, attached and shown, or refused with the reas
 
 test("a preview shows the folder's images, and a chosen encoding holds for the model too", async ({ person }) => {
   await person.open({
-    'docs/a.md': '![Logo](../my%20logo.png) ![Gone](gone.png) ![Far](https://example.invalid/a.png)\n',
+    'docs/a.md': '[![Logo](../my%20logo.png)](a.md) ![Gone](gone.png) ![Far](https://example.invalid/a.png)\n',
     'my logo.png': fs.readFileSync(new URL('../public/icon-192.png', import.meta.url)),
     'word.txt': Buffer.from([0xe4, 0xe0, 10]),
   });

@@ -85,7 +85,7 @@ function render(any: Token): ReactNode {
         </code>
       );
     case 'link':
-      return <Link href={token.href} text={token.text} />;
+      return <Link href={token.href} label={labelOf(token)} />;
     case 'image':
       return <Illustration href={token.href} alt={token.text} />;
     case 'table':
@@ -103,9 +103,22 @@ function render(any: Token): ReactNode {
 const pathOf = (name: string, folder: string) =>
   parsePath(name.startsWith('/') ? `.${decodeURIComponent(name)}` : `./${folder}/${decodeURIComponent(name)}`);
 
-function Illustration({ href, alt }: { href: string; alt: string }) {
+/** A link holds no other link, but it may hold an image, as a README's badges and thumbnails do. */
+function labelOf({ text, tokens }: Tokens.Link): ReactNode {
+  const plain = (written: string) => written.replace(/[`*]/g, '');
+  if (!tokens.some(({ type }) => type === 'image')) return plain(text);
+  const parts = (tokens as MarkedToken[]).map((token) =>
+    token.type === 'image'
+      ? createElement(Illustration, { href: token.href, alt: token.text, isInLink: true })
+      : plain(token.raw),
+  );
+  return createElement(Fragment, null, ...parts);
+}
+
+function Illustration({ href, alt, isInLink }: { href: string; alt: string; isInLink?: boolean }) {
   const [Image, folder] = [use(ImageKind), use(LinkBase)];
-  const link = <Link href={href} text={`Image: ${alt || href}`} />;
+  const label = `Image: ${alt || href}`;
+  const link = isInLink ? label : <Link href={href} label={label} />;
   const [, name] = /^(?!\/\/)([^:#?]+)(?:[#?].*)?$/.exec(href) ?? [];
   try {
     return Image && name ? <Image path={pathOf(name, folder)} alt={alt} otherwise={link} /> : link;
@@ -114,9 +127,8 @@ function Illustration({ href, alt }: { href: string; alt: string }) {
   }
 }
 
-function Link({ href, text }: { href: string; text: string }) {
+function Link({ href, label }: { href: string; label: ReactNode }) {
   const folder = use(LinkBase);
-  const label = text.replace(/[`*]/g, '');
   if (/^(https?|mailto):/i.test(href)) {
     return (
       <a href={href} title={href} target="_blank" rel="noreferrer">
