@@ -109,8 +109,10 @@ test("Replace all goes through a review, within a folder's name", async ({ perso
   await person.sees('2 lines in 1 file');
   await panel.getByLabel('Replace with').fill('g($1, $1)');
   await person.click('Replace all');
-  await person.review.waitFor();
+  await person.click('Set aside', person.review);
+  await expect(person.button('Replace all')).toBeDisabled();
   await person.findsOnDisk(files);
+  await person.click('Review it', panel);
   await person.click('Approve', person.review);
   await person.findsOnDisk({ ...files, 'src/a.js': 'g(1, 1);\r\ng(2, 2);\r\n' });
   await person.sees('No matches');

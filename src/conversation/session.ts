@@ -43,7 +43,7 @@ export function createSession({ storage, executor, surroundings, holders }: Sess
     },
 
     /** Queues a review that is not a Draft's. Resolves to whether anything was written, once the person has decided. */
-    propose: (description: string, proposal: Proposed & Pick<Review, 'branch'>, chatId?: string) =>
+    propose: (description: string, proposal: Proposed & Partial<Pick<Review, 'id' | 'branch'>>, chatId?: string) =>
       queue.add({ ...proposal, origin: 'own', chatId: chats.find(chatId) && chatId, descriptions: [description] }),
 
     /** Of the contents that a Draft, a review or an undo may still need. */

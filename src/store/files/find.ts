@@ -1,6 +1,8 @@
 // Search in files: the question, and its answer, which follows the disk.
 import { create } from 'zustand';
-import { isInGit } from '../../core/path';
+import { documentKindOf } from '../../core/document';
+import { someOf } from '../../core/format';
+import { isInGit, type Path } from '../../core/path';
 import { sets } from '../executor';
 import { useLayout } from '../layout';
 import { notify, report } from '../notices';
@@ -8,13 +10,14 @@ import { searchText, type TextQuery, type TextResults } from '../search/search';
 import { session } from '../session';
 import { followDisk } from './disk';
 
-/** `replacing` holds while the changes are worked out, until their review opens. */
+/** `replacing` holds while the changes are worked out, and `reviewId` from then until their review ends. */
 type Find = {
   query: TextQuery;
   results: TextResults | null;
   searching: boolean;
   replacement: string;
   replacing: boolean;
+  reviewId?: string;
 };
 
 export const useFind = create<Find>(() => ({
@@ -38,14 +41,23 @@ export function ask(change: Partial<TextQuery>): void {
 }
 
 export async function replaceAll(): Promise<void> {
-  const { query, replacement, replacing } = useFind.getState();
-  if (replacing || !query.pattern) return;
+  const { query, results, replacement, replacing, reviewId } = useFind.getState();
+  if (replacing || reviewId || !query.pattern) return;
   useFind.setState({ replacing: true });
   const proposal = await sets.search
     .replacement(query, replacement)
     .finally(() => useFind.setState({ replacing: false }));
-  if (proposal.changes.length) await session.propose(`Replace “${query.pattern}” with “${replacement}”`, proposal);
-  else notify('That would change nothing.');
+  const isLeftOut = (path: Path) => documentKindOf(path) && !proposal.changes.some((change) => change.path === path);
+  const documents = results?.files.map(({ path }) => path).filter(isLeftOut) ?? [];
+  if (documents.length) notify(`Documents are read-only, so nothing is replaced in ${someOf(documents)}.`);
+  else if (!proposal.changes.length) notify('That would change nothing.');
+  if (!proposal.changes.length) return;
+
+  const id = crypto.randomUUID();
+  useFind.setState({ reviewId: id });
+  await session
+    .propose(`Replace “${query.pattern}” with “${replacement}”`, { ...proposal, id })
+    .finally(() => useFind.setState({ reviewId: undefined }));
 }
 
 followDisk(async (paths) => {

@@ -12,6 +12,7 @@ import { IconButton } from '../kit/Button';
 import { TextField } from '../kit/fields';
 import { focusArea } from '../kit/focus';
 import { Empty, Loading, Notice, Spinner } from '../kit/status';
+import { Waiting } from '../review/Waiting';
 import { type Row, Tree } from './Tree';
 
 const SWITCHES = [
@@ -27,7 +28,7 @@ type Line = TextResults['files'][number]['lines'][number];
 type FoundRow = Row & { path: Path; count: number; line?: Line };
 
 export default function FindInFiles() {
-  const { query, results, searching, replacing } = useFind();
+  const { query, results, searching, replacing, reviewId } = useFind();
   useEffect(() => void searchAgain().catch(report), []);
   return (
     <>
@@ -63,6 +64,7 @@ export default function FindInFiles() {
           value={query.globs ?? ''}
           onChange={(globs) => ask({ globs })}
         />
+        <Waiting reviewId={reviewId}>Replace all waits for your review.</Waiting>
         {results?.failure && <Notice level="error">{results.failure.message}</Notice>}
         <p className="row muted" role="status">
           <span className="grow">{results && summaryOf(results)}</span>
@@ -91,8 +93,8 @@ export default function FindInFiles() {
 }
 
 function Replace() {
-  const { query, results, replacement, replacing } = useFind();
-  const canReplace = Boolean(results?.count) && !results?.failure;
+  const { query, results, replacement, replacing, reviewId } = useFind();
+  const canReplace = Boolean(results?.count) && !results?.failure && !reviewId;
   const replace = () => canReplace && replaceAll().catch(report);
   return (
     <div className="row">
