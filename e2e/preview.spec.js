@@ -40,15 +40,16 @@ test('the model sees a site with all that it loads, follows its links and fills 
     'docs/order.html': Buffer.from(
       `<meta charset="windows-1252"><h2>Café</h2>
       <form onsubmit="event.preventDefault(); said.value = who.value + ' ' + size.value + location.search + localStorage.visits">
-        <label>Name <input id="who"></label><select id="size" aria-label="Size"><option>S<option>L</select>
+        <label>Name <input id="who" required></label><select id="size" aria-label="Size"><option>S<option>L</select>
       </form><output id="said"></output>
       <button onclick="nope()">Drop</button><button onclick="location.href = './'">Drop</button><button disabled>Pay</button>`,
       'latin1',
     ),
   });
-  const [first, order, , , sent, thrown, disabled, unknown, home, missing] = await person.turn([
+  const [first, order, unsent, , , sent, thrown, disabled, unknown, home, missing] = await person.turn([
     view('index.html'),
     use('click', 'Order'),
+    use('press', 'Name', 'Enter'),
     use('type', 'Size', 'L'),
     use('type', 'name', 'Ada'),
     use('press', 'Name', 'Enter'),
@@ -70,6 +71,7 @@ Kale 2
 [image "Late"] stock 200 12
 [link "Order" to order.html?kind=kale] modules cycle /docs/js/c.js`);
   expect(order).toMatch(/^Page: docs\/order\.html\?kind=kale\n.*## Café/s);
+  expect(unsent).toContain('The field "Name" is not valid');
   expect(sent).toContain('Ada L?kind=kale1');
   expect(thrown).toContain('docs/order.html:5: ReferenceError: nope');
   expect(disabled).toContain('is disabled');

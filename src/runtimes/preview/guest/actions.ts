@@ -1,6 +1,7 @@
 // Clicks, types and presses keys as a person would, on controls named by their labels.
 import { someOf } from '../../../core/format';
 import type { Action } from '../protocol';
+import { say } from './console';
 import { type Control, isDisabled, survey, tidy } from './outline';
 
 const FIELDS =
@@ -119,7 +120,7 @@ function actByDefault(element: Element, key: string): void {
   }
 }
 
-export function act({ action, target, text }: Action): void {
+function perform({ action, target, text }: Action): void {
   const stillFocused = focused?.isConnected ? focused : document.body;
   // With no text, the target of a key press is the key.
   if (action === 'press' && (!text || !target.trim())) {
@@ -134,4 +135,20 @@ export function act({ action, target, text }: Action): void {
   if (action === 'click') click(element);
   else if (action === 'type') type(element, text ?? '');
   else press(element, text ?? '');
+}
+
+/** The browser tells a person in a bubble why it does not send a form, which no report would show. */
+function tellOfInvalid({ target }: Event): void {
+  const control = survey().controls.find(({ element }) => element === target);
+  if (!control || !('validationMessage' in control.element)) return;
+  say('warning', `The field "${control.label}" is not valid: ${control.element.validationMessage}`);
+}
+
+export function act(action: Action): void {
+  addEventListener('invalid', tellOfInvalid, true);
+  try {
+    perform(action);
+  } finally {
+    removeEventListener('invalid', tellOfInvalid, true);
+  }
 }

@@ -87,7 +87,9 @@ export function listenForErrors(): void {
     // Images, styles and fonts are asked for again, through the executor.
     if (/^(img|style|font|media|manifest|default)-src|^(base-uri|form-action)/.test(directive)) return;
     const kind = directive.replace(/-src.*/, '').replace('connect', 'connection');
-    const text = `${address.replace(`${ORIGIN}/`, '')}: a preview cannot open this ${kind}`;
+    // Of a frame's address the browser tells only the origin, or nothing.
+    const named = address.replace(`${ORIGIN}/`, '');
+    const text = named ? `${named}: a preview cannot open this ${kind}` : `A preview cannot open a ${kind}`;
     passOn('request', () => ({ text }));
   });
 }
