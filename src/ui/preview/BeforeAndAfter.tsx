@@ -8,9 +8,10 @@ import { usePreview } from '../../store/preview/panel';
 import { chosenChanges } from '../../store/preview/review';
 import { listPages } from '../../store/preview/window';
 import { useChoices } from '../../store/review/queue';
-import { Empty, Loading, Spinner } from '../kit/status';
+import { Empty, Spinner } from '../kit/status';
 import { Address } from './Address';
 import { PageConsole } from './PageConsole';
+import { PageLoading } from './PageLoading';
 import { type OpenSource, PageNotices } from './PageNotices';
 import { usePageWindow } from './page-window';
 import { Stage } from './Stage';
@@ -87,7 +88,7 @@ function Side({ title, address, changes, onPoint, onMove, onOpen }: SideProps) {
         {page.isMissing ? (
           <Empty icon={FileX} title={`There is no page at ${page.address}`} />
         ) : (
-          !page.isShown && !page.faults.length && <Loading>Loading the page…</Loading>
+          !page.isShown && !page.faults.length && <PageLoading />
         )}
       </Stage>
       <PageConsole log={page.log} title={`The console ${title.toLowerCase()}`} onOpen={onOpen} />

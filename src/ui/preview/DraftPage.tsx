@@ -8,9 +8,10 @@ import { usePreview } from '../../store/preview/panel';
 import { listPages } from '../../store/preview/window';
 import { useDraft } from '../../store/review/draft';
 import { IconButton } from '../kit/Button';
-import { Empty, Loading, Spinner } from '../kit/status';
+import { Empty, Spinner } from '../kit/status';
 import { Address } from './Address';
 import { PageConsole } from './PageConsole';
+import { PageLoading } from './PageLoading';
 import { PageNotices } from './PageNotices';
 import { usePageWindow } from './page-window';
 import { Stage } from './Stage';
@@ -66,7 +67,7 @@ export function DraftPage({ sources, offer }: { sources: ReactNode; offer: React
             <p>This folder has no HTML file yet. Ask for one, and it shows here before you approve it.</p>
           </Empty>
         ) : (
-          !page.isShown && !page.faults.length && <Loading>Loading the page…</Loading>
+          !page.isShown && !page.faults.length && <PageLoading />
         )}
       </Stage>
       <PageConsole log={page.log} title="The page's console" onOpen={openFile} />
