@@ -48,11 +48,14 @@ test('a manual edit keeps encoding and endings, survives a reload, and is refuse
 
 test('comments on lines send the draft back for another go', async ({ person }) => {
   await person.open(files);
-  await person.send([shout(3)], [edit('a.txt', 'LINE 3', 'Line 3')]);
-  await person.review.getByRole('button', { name: 'line 3' }).click();
+  await person.send([edit('a.txt', 'line 1\n', 'new\nline 1\n'), shout(3)], [edit('a.txt', 'LINE 3', 'Line 3')]);
+  await person.review.getByRole('button', { name: 'line 4' }).click();
   await person.click('Comment');
-  await person.review.getByRole('textbox', { name: 'Comment on line 3' }).fill('Only one capital');
-  await person.click('Add comment');
+  await person.review.getByRole('textbox', { name: 'Comment on line 4' }).fill('Only one capital');
+  await person.page.keyboard.press('Escape');
+  await person.review.getByRole('checkbox', { name: 'Change 1' }).press('Space');
+  await person.button('Remove the comment on line 3').waitFor();
+  await person.button('line 3', person.review).waitFor();
   await person.findsItAccessible('review-comment');
   await person.click('Send back with 1 comment');
   await person.finish();
@@ -180,6 +183,10 @@ test('History undoes any approval or a whole turn, and never overwrites later wo
   await person.findsOnDisk({ 'a.txt': loud(TEXT, 35), 'b.txt': mine });
   await person.click('Redo the other files');
   await person.findsOnDisk({ 'a.txt': loud(TEXT, 20, 35), 'b.txt': mine });
+
+  await person.button('Undo: Shout line 35', history).dblclick({ delay: 150 });
+  await person.click('Redo: Shout line 3', history);
+  await person.findsOnDisk({ 'a.txt': loud(TEXT, 3, 20), 'b.txt': mine });
 });
 
 test('undo touches nothing when the earlier content is gone', async ({ person }) => {

@@ -1,10 +1,11 @@
+import { execSync } from 'node:child_process';
 import { expect, test } from 'vitest';
 import '../testing/node-shell.js';
 import { interruptionOf } from '../core/chat';
 import { deferred } from '../core/deferred';
 import { ModelError } from '../core/model';
 import { withFileChoice } from '../core/review/choices';
-import { edit, lines, read, write } from '../testing/calls.js';
+import { edit, lines, read, shell, write } from '../testing/calls.js';
 import { callsOf, hang, openApp } from '../testing/node-session.js';
 
 const TEXT = lines(30);
@@ -124,6 +125,20 @@ test('a file that a partial undo left out is still there to undo', async () => {
   app.writes({ 'b.txt': loud(3) });
   await app.session.undoLatest();
   expect(app.onDisk()).toEqual({ 'a.txt': TEXT, 'b.txt': TEXT });
+});
+
+test('the first Undo of an edit with its commit says that the edit is still in place', async () => {
+  const app = await openApp({ 'a.txt': TEXT }, { timing: 'end' });
+  const setUp = 'git init -q; git config user.name A; git config user.email a@example.com; git add .; git commit -qm A';
+  execSync(setUp, { cwd: app.dir });
+  const chat = app.session.chats.front();
+  const turn = app.send(chat, [shout(3)], [shell('git commit -am Shout')]);
+  await app.session.decideAll(await app.reviewOf(chat), 'approved');
+  await turn;
+  await app.session.undoLatest();
+  expect(chat.transcript.messages().at(-1).forPerson).toContain('The changes to a.txt are still in place');
+  await app.session.undoLatest();
+  expect(app.onDisk()).toEqual({ 'a.txt': TEXT });
 });
 
 test("neither /undo nor Undo turn takes back the person's own work", async () => {

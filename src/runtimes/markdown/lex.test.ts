@@ -10,3 +10,7 @@ test.each([
   const blocks = lexMarkdown(`# Title\n\n${rest}`);
   expect([blocks[0].type, blocks.at(-1)]).toEqual(['heading', { type: 'as-written', raw: rest }]);
 });
+
+test('of thousands of code blocks, only the first few hundred are drawn as such', () => {
+  expect(lexMarkdown('```js\na\n```\n'.repeat(5000)).length).toBeLessThan(500);
+});

@@ -6,6 +6,8 @@ const TOO_DEEP = /^(?: *(?:>|[-*+] |\d+\. )){30}|^ {120,}[-*+] /m;
 
 /** The page draws an element for most tokens, and a table of 2 KB can have 100,000 cells. */
 const MOST_TOKENS = 10_000;
+/** A block of code has a button, and is coloured. */
+const TOKENS_OF_CODE = 25;
 
 /** Null for text that is better shown as it is. */
 export function lexMarkdown(text: string): Token[] | null {
@@ -28,7 +30,8 @@ function withinBudget(blocks: Token[]): Token[] {
   return [...blocks.slice(0, firstOver), { type: 'as-written', raw: rest.join('') }];
 }
 
-const countOf = (tokens: Token[]): number => tokens.reduce((sum, token) => sum + 1 + countOf(partsOf(token)), 0);
+const countOf = (tokens: Token[]): number =>
+  tokens.reduce((sum, token) => sum + (token.type === 'code' ? TOKENS_OF_CODE : 1) + countOf(partsOf(token)), 0);
 
 function partsOf(any: Token): Token[] {
   const token = any as MarkedToken;
