@@ -2,9 +2,10 @@
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import { listen } from '../bin/server.js';
+import { canConfine } from '../src/testing/bubblewrap.js';
 import { put } from '../src/testing/disk.js';
 import { test as base, edit, expect, shell, write } from './support/app.js';
-import { canConfine, startLathe } from './support/lathe.js';
+import { startLathe } from './support/lathe.js';
 
 const test = base.extend({
   async lathe({ person }, use) {

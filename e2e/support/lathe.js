@@ -1,11 +1,8 @@
 // The built `lathe` command with its runner, for a person's folder.
-import { spawn, spawnSync } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import path from 'node:path';
 import { listen } from '../../bin/server.js';
-
-export const canConfine = spawnSync('bwrap', ['--ro-bind', '/', '/', '--unshare-all', 'true']).status === 0;
-if (!canConfine && process.env.CI) throw new Error('bubblewrap does not work here, so the guards cannot be tested.');
 
 const COMMAND = path.join(import.meta.dirname, '../../bin/lathe.js');
 

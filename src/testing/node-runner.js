@@ -16,7 +16,7 @@ import { beginWork } from '../workspace/workspace';
 import { put } from './disk.js';
 import { nodeWorkspace, tempFolder } from './node-workspace.js';
 
-export { canConfine } from '../../e2e/support/lathe.js';
+export { canConfine } from './bubblewrap.js';
 
 /** Stand in for `bwrap` on PATH, as other systems have it. */
 const BUBBLEWRAPS = {
