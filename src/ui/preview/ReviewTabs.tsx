@@ -16,7 +16,7 @@ type Props = {
   row: Path;
   /** So does each new request to show a line. */
   spot?: object;
-  onPick(path: Path): void;
+  onPick(path: Path, line?: number): void;
   children: ReactNode;
 };
 
@@ -28,9 +28,9 @@ export function ReviewTabs({ review, row, spot, onPick, children }: Props) {
   useEffect(() => spot && setPreviewedAt(undefined), [spot]);
   useEffect(() => void pageOfReview(review.changes).then(setPage, logError), [review.changes]);
 
-  const openSource = (path: Path) => {
+  const openSource = (path: Path, line?: number) => {
     setPreviewedAt(undefined);
-    onPick(path);
+    onPick(path, line);
   };
   return (
     <Tabs
