@@ -1,5 +1,6 @@
 """Compiling is most of the cost of an import, so the executor keeps compiled modules between runs."""
 
+import glob
 import importlib.machinery
 import importlib.util
 import marshal
@@ -46,6 +47,22 @@ class SourceFileLoader(importlib.machinery.SourceFileLoader):
             keep_rewritten(module)
 
 
+def has_machine_code(folder, name):
+    """Whether an installed package has the module `name` in `folder` as an extension."""
+    pattern = glob.escape(name.rpartition(".")[2]) + ".*"
+    return "site-packages" in str(folder) and any(
+        found.endswith((".so", ".pyd")) for found in glob.glob(pattern, root_dir=folder)
+    )
+
+
+class FileFinder(importlib.machinery.FileFinder):
+    def find_spec(self, name, target=None):
+        """An extension comes before a folder of its name that only holds its stubs, also where it cannot be loaded."""
+        spec = super().find_spec(name, target)
+        is_bare_folder = spec and spec.loader is None
+        return None if is_bare_folder and has_machine_code(self.path, name) else spec
+
+
 def keep_rewritten(rewriter):
     """pytest compiles tests and plugins itself, to explain their assertions."""
     plain = rewriter._rewrite_test
@@ -68,4 +85,4 @@ def keep_compiled():
         keep_rewritten(sys.modules[REWRITER])
     source = (SourceFileLoader, importlib.machinery.SOURCE_SUFFIXES)
     compiled = (importlib.machinery.SourcelessFileLoader, importlib.machinery.BYTECODE_SUFFIXES)
-    sys.path_hooks[-1] = importlib.machinery.FileFinder.path_hook(source, compiled)
+    sys.path_hooks[-1] = FileFinder.path_hook(source, compiled)

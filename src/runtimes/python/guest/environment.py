@@ -2,7 +2,6 @@
 
 import copy
 import copyreg
-import glob
 import os
 import re
 import sys
@@ -10,7 +9,7 @@ from pathlib import Path
 
 from . import gaps
 from .adapters import adapt_preloaded
-from .compiled import keep_compiled
+from .compiled import has_machine_code, keep_compiled
 from .wheels import Wheels, use_wheels
 
 PYTEST = {"pytest", "_pytest", "py", "pluggy", "iniconfig", "packaging", "pygments"}
@@ -87,13 +86,9 @@ class CompiledModules:
     def find_spec(name, path=None, target=None):
         if name == "_multiprocessing":
             raise missing("Python in a browser tab has no multiprocessing")
-        stem = glob.escape(name.rpartition(".")[2])
-        for folder in path or sys.path:
-            if "site-packages" in str(folder) and any(
-                found.endswith((".so", ".pyd")) for found in glob.glob(f"{stem}.*", root_dir=folder)
-            ):
-                why = Wheels.lacking.get(name.partition(".")[0], "a browser tab cannot run that")
-                raise missing(f"{name} is compiled code, and {why}")
+        if any(has_machine_code(folder, name) for folder in path or sys.path):
+            why = Wheels.lacking.get(name.partition(".")[0], "a browser tab cannot run that")
+            raise missing(f"{name} is compiled code, and {why}")
         return None
 
 

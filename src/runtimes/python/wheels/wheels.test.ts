@@ -33,8 +33,8 @@ async function project({ installed = '2.50.5', sha256 = HASHES[CORE], isAllowed 
   const native = 'pydantic_core/_pydantic_core.cpython-314-x86_64-linux-gnu.so';
   const files = {
     [`${PACKAGES}/${native}`]: '',
-    [`${PACKAGES}/pydantic_core/__init__.py`]:
-      'try: from . import _pydantic_core\nexcept ImportError: import pydantic_core._pydantic_core',
+    [`${PACKAGES}/pydantic_core/__init__.py`]: 'from ._pydantic_core import SchemaValidator',
+    [`${PACKAGES}/pydantic_core/_pydantic_core/__init__.pyi`]: '',
     [`${PACKAGES}/pydantic_core-${installed}.dist-info/RECORD`]: `${native},,\n`,
     [`${PACKAGES}/typing.pth`]: TYPING,
     [`${PACKAGES}/${TYPING}`]: fs.readFileSync(path.join(FOLDER, TYPING)),
