@@ -88,3 +88,15 @@ test.each(['mocha --timeout 1000', 'vitest --testTimeout 1000'])(
     expect(await run(command)).toMatchObject({ stdout: expect.stringContaining('Tests: 1 passed'), exitCode: 0 });
   },
 );
+
+test('what a program adds to node_modules/.cache lasts for its run, and is no change', async () => {
+  const { run } = openTerminal({
+    'package.json': json({ scripts: { lint: 'node lint.js && ls node_modules/.cache' } }),
+    'node_modules/.cache/old/entry': '',
+    'lint.js': `const fs = require('fs');
+      fs.mkdirSync('node_modules/.cache/lint');
+      for (const file of ['node_modules/.cache/lint/entry', 'report']) fs.writeFileSync(file, '');`,
+  });
+  expect((await run('npm run -s lint')).stdout).toBe('lint\nold\n');
+  expect((await run('ls node_modules/.cache report')).stdout).toBe('report\n\nnode_modules/.cache:\nold\n');
+});

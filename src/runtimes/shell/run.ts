@@ -7,6 +7,7 @@ import { MOUNT, type Path } from '../../core/path';
 import type { Work } from '../../workspace/workspace';
 import { addGap, type Gap, Refusal } from '../gaps';
 import { runnerOf } from '../native/runner';
+import { dropNewCaches } from '../node/caches';
 import type { Invocation } from '../program';
 import { fileService } from '../sandbox/file-service';
 import { outcomeOf } from '../sandbox/protocol';
@@ -158,6 +159,7 @@ async function launch(
     exitCode =
       (await program?.(invocationOf(work, { ...start, shown, stdout: writer('stdout'), stderr: writer('stderr') }))) ??
       127;
+    if (!streams.depth) await dropNewCaches(work);
   } catch (error) {
     if (error instanceof Refusal) onGap({ kind: 'refusal', text: error.message });
     if (isNative && !signal.aborted) broken.abort(error);
