@@ -5,6 +5,7 @@ import type { Files } from '../../core/files';
 import { formatSize } from '../../core/format';
 import { MOUNT, type Path } from '../../core/path';
 import type { Work } from '../../workspace/workspace';
+import { withoutColours } from '../colours';
 import { addGap, type Gap, Refusal } from '../gaps';
 import { runnerOf } from '../native/runner';
 import { dropNewCaches } from '../node/caches';
@@ -22,7 +23,6 @@ import type { Ended, Host, Launch, Launched, ShellState, Stream } from './protoc
 const MOST_HELD_BYTES = 64 * MB;
 
 const LAST_BYTES = 2000;
-const COLOUR = /\p{Cc}\[[\d;]*m/gu;
 
 const LARGEST_FILE = 128 * MB;
 
@@ -165,7 +165,7 @@ async function launch(
     if (isNative && !signal.aborted) broken.abort(error);
     held.stderr.push(utf8(`${name}: ${messageOf(error)}\n`));
   }
-  const lastOutput = `${toText(last.stdout)}\n${toText(last.stderr)}`.replace(COLOUR, '');
+  const lastOutput = withoutColours(`${toText(last.stdout)}\n${toText(last.stderr)}`);
   if (!streams.signal.aborted)
     await streams.onProgram?.({ argv, cwd, env, depth: streams.depth ?? 0, exitCode, lastOutput, gaps });
   return { exitCode, stdout: joinBytes(held.stdout), stderr: joinBytes(held.stderr) };

@@ -1,6 +1,7 @@
 // get_terminal_output: what a terminal has printed so far.
 import { z } from 'zod';
 import { Failure } from '../../core/failure';
+import { withoutColours } from '../../runtimes/colours';
 import { defineTool } from '../tool';
 import { endingLine } from './terminal';
 import { terminals } from './terminals';
@@ -18,7 +19,8 @@ export const getTerminalOutput = defineTool({
     const latest = seen.findLast(({ kind }) => kind === 'background') ?? seen.findLast(({ command }) => command);
     const terminal = id ? terminals.getFor(draft, id) : latest;
     if (!terminal) throw new Failure('not_found', 'No command has run yet. Start one with run_terminal.');
-    const { log, status } = terminal;
+    const { status } = terminal;
+    const log = withoutColours(terminal.log);
     return { text: log.endsWith(`[${status}]\n`) ? log.trimEnd() : `${endingLine(log)}[${status}]`, keepEnd: true };
   },
 });

@@ -42,6 +42,13 @@ const run = (command, more) => call('run_terminal', { command, ...more });
 const jobSays = (pattern) =>
   vi.waitFor(async () => expect((await call('get_terminal_output')).text).toMatch(pattern), 20_000);
 
+test('the model gets output without its colours', async () => {
+  const command = `printf '\\033[1;31mred\\033[m\\n[main]\\n'`;
+  expect((await run(command)).text).toBe('red\n[main]\nexit code 0');
+  await run(command, { isBackground: true });
+  await jobSays(/^red\n\[main\]/);
+});
+
 test('a result is the output, the errors, the folder if it is not the root, and the exit code', async () => {
   expect((await run('echo bad >&2; printf a; cd src; false')).text).toBe(
     'a\nbad\n[the shell is now in /project/src]\nexit code 1',

@@ -3,6 +3,7 @@
 import { type Bytes, MB } from '../../core/bytes';
 import { Failure, toFailure } from '../../core/failure';
 import { formatSize } from '../../core/format';
+import { withoutColours } from '../../runtimes/colours';
 import { addGap, type Gap, gapLine } from '../../runtimes/gaps';
 import { NEW_SHELL } from '../../runtimes/shell/machine';
 import type { ShellState } from '../../runtimes/shell/protocol';
@@ -34,7 +35,7 @@ export type RunOptions = Pick<Streams, 'onProgram'> & {
   onOutput?(text: string): void;
 };
 
-/** `output` is all of standard output, and then all of standard error. `caveat` is the line to put above it, if any. */
+/** `output` is all of standard output, and then all of standard error, without colours. `caveat` is the line to put above it, if any. */
 export type Ran = { output: string; exitCode: number; caveat?: string };
 
 export class Terminal {
@@ -103,7 +104,7 @@ export class Terminal {
         if (size > MOST_OUTPUT_BYTES || ++writes > MOST_WRITES) stop.abort(tooMuchOutput());
       };
     };
-    const output = () => [texts.stdout, texts.stderr].filter(Boolean).map(endingLine).join('');
+    const output = () => [texts.stdout, texts.stderr].map(withoutColours).map(endingLine).join('');
     const gaps: Gap[] = [];
     const onGap = (gap: Gap) => addGap(gaps, gap);
     const sayGaps = (exitCode: number) => {

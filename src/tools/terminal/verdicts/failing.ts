@@ -1,9 +1,9 @@
 // Reads the names of the failed tests from a runner's output. Each has its suites before it, since names repeat.
+import { withoutColours } from '../../../runtimes/colours';
 
 const LONGEST_LINE = 400;
 const MOST_NAMES = 2000;
 const MOST_SUITES = 20;
-const COLOUR = /\p{Cc}\[[\d;]*m/gu;
 
 /** Of the runners that give the whole name on one line. */
 const NAMING_LINES = Object.values({
@@ -13,6 +13,7 @@ const NAMING_LINES = Object.values({
   go: /^\s*--- FAIL: (\S+)/,
   goBuild: /^FAIL\t(\S+ \[(?:build|setup) failed\])/,
   cargo: /^test (.+) \.\.\. FAILED$/,
+  maven: /^(?:\[ERROR\] )?(\S+) +(?:-- )?Time elapsed: .*<<< (?:FAILURE|ERROR)!$/,
 });
 
 const namedInOneLine = (lines: string[]) =>
@@ -74,7 +75,7 @@ function namedByStandIn(lines: string[]): string[] {
 
 /** Tests in different files can have the same name, which then comes once for each. */
 export function failingTestsIn(output: string): string[] {
-  const lines = output.split('\n').map((line) => line.slice(0, LONGEST_LINE).replace(COLOUR, '').trimEnd());
+  const lines = output.split('\n').map((line) => withoutColours(line.slice(0, LONGEST_LINE)).trimEnd());
   const byStandIn = namedByStandIn(lines);
   const ofJavaScript = byStandIn.length
     ? byStandIn

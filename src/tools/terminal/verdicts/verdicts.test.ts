@@ -177,6 +177,8 @@ test.each([
   ['FAIL: test_adds (test_a.Sum.test_adds)\nFAILED (failures=1)', ['test_adds (test_a.Sum.test_adds)']],
   ['--- FAIL: TestAdds (0.00s)\nFAIL\tshop\t0.002s\nFAIL\ttax [build failed]', ['TestAdds', 'tax [build failed]']],
   ['test sum::adds ... FAILED\ntest result: FAILED. 0 passed', ['sum::adds']],
+  ['Tests run: 1, Time elapsed: 1 sec <<< FAILURE!\nadds(a.Cart)  Time elapsed: 0 sec  <<< FAILURE!', ['adds(a.Cart)']],
+  ['[ERROR] a.Cart.adds -- Time elapsed: 0.01 s <<< ERROR!', ['a.Cart.adds']],
 ])('the failed tests are found in %j', (output, names) => {
   expect(failingTestsIn(output)).toEqual(names);
 });
