@@ -1,7 +1,12 @@
 // Notices the runs of tests among a command's programs, and records each with what it saw.
 import type { EndedProgram } from '../../runtimes/shell/run';
 import type { Work } from '../../workspace/workspace';
-import { NO_TOOLCHAIN_TEST_PASSED, RUNS_NO_TOOLCHAIN_TEST, RUNS_TOOLCHAIN_TESTS } from './toolchain-tests';
+import {
+  LACKED_A_DOWNLOAD,
+  NO_TOOLCHAIN_TEST_PASSED,
+  RUNS_NO_TOOLCHAIN_TEST,
+  RUNS_TOOLCHAIN_TESTS,
+} from './toolchain-tests';
 import { observe } from './verdicts/evidence';
 import { runLogOf, type TestRun } from './verdicts/run-log';
 
@@ -34,6 +39,8 @@ const NONE_PASSED = [
 /** Why the exit code is no verdict, if it is none. */
 function doubtAbout(exitCode: number, output: string): string | undefined {
   if (exitCode === 127) return 'The tests did not run, since a program is missing';
+  if (exitCode && LACKED_A_DOWNLOAD.some((pattern) => pattern.test(output)))
+    return 'The tests did not run, since a package could not be downloaded';
   const ranNone = !exitCode && NONE_PASSED.some((pattern) => pattern.test(output));
   return ranNone ? 'No test ran, since none was found or all were skipped' : undefined;
 }

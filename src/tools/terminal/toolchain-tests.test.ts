@@ -1,5 +1,10 @@
 import { expect, test } from 'vitest';
-import { NO_TOOLCHAIN_TEST_PASSED, RUNS_NO_TOOLCHAIN_TEST, RUNS_TOOLCHAIN_TESTS } from './toolchain-tests';
+import {
+  LACKED_A_DOWNLOAD,
+  NO_TOOLCHAIN_TEST_PASSED,
+  RUNS_NO_TOOLCHAIN_TEST,
+  RUNS_TOOLCHAIN_TESTS,
+} from './toolchain-tests';
 
 test.each([
   ['go test -race ./...', true],
@@ -33,4 +38,14 @@ test.each([
   ['> Task :test NO-SOURCE\n> Task :app:test\n\nBUILD SUCCESSFUL\n', false],
 ])('%j shows that no test ran: %s', (stdout, ranNone) => {
   expect(NO_TOOLCHAIN_TEST_PASSED.some((one) => one.test(`${stdout}\n`))).toBe(ranNone);
+});
+
+test.each([
+  ['e.go:2:8: example.com/a@v1.0.0: Get "https://example.com/a.zip": dial tcp: lookup example.com', true],
+  ['    api_test.go:12: Get "http://localhost:81/": dial tcp: connection refused', false],
+  ['error: no matching package named `itoa` found\nAs a reminder, you are using offline mode', true],
+  ['[ERROR] [Help 1] http://cwiki.apache.org/confluence/display/MAVEN/DependencyResolutionException', true],
+  ['[ERROR] [Help 1] http://cwiki.apache.org/confluence/display/MAVEN/MojoFailureException', false],
+])('%j shows that a package could not be fetched: %s', (output, lacked) => {
+  expect(LACKED_A_DOWNLOAD.some((one) => one.test(`${output}\n`))).toBe(lacked);
 });

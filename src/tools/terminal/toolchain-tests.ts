@@ -20,3 +20,11 @@ export const NO_TOOLCHAIN_TEST_PASSED = [
   /^(?![\s\S]*Tests run: [1-9])(?![\s\S]*Reactor Summary)[\s\S]*\[INFO\] (No tests to run|Tests are skipped)/,
   /^> Task :test (NO-SOURCE|SKIPPED)$(?![\s\S]*^> Task \S+:test)/m,
 ];
+
+/** How each ends when it could not fetch a package, as when it had no network. */
+export const LACKED_A_DOWNLOAD = Object.values({
+  go: /^(go|\S+\.go:\d+:\d+): .*Get "https?:.*dial tcp/m,
+  cargo: /^error: (failed to (download|get)|no matching package named)[\s\S]*offline/m,
+  maven: /^\[ERROR\] \[Help \d\] \S+\/(Dependency|Plugin)ResolutionException$/m,
+  gradle: /^> Could not resolve all (files|dependencies|artifacts) for configuration/m,
+});
