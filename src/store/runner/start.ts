@@ -7,5 +7,8 @@ export default function start(): void {
   watchRunner().catch(report);
   connectRunner();
   usePairing.subscribe(connectRunner);
-  addEventListener('focus', () => useRunner.getState().connection.state === 'refused' && connectRunner());
+  addEventListener('focus', () => {
+    const { state } = useRunner.getState().connection;
+    if (state === 'refused' || state === 'stopped') connectRunner();
+  });
 }

@@ -77,7 +77,7 @@ export default function TerminalPanel() {
   );
 }
 
-const statusOf = ({ status }: Summary) => (status === 'idle' ? 'Runs in this tab. Changes go through review.' : status);
+const statusOf = ({ status }: Summary) => (status === 'idle' ? 'Changes go through review.' : status);
 
 function Place({ terminal: { id, kind } }: { terminal: Summary }) {
   const place = useRef<HTMLDivElement>(null);
