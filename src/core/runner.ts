@@ -34,6 +34,8 @@ const view = z.object({
   tmp: overlay,
   /** Another text whenever a path may have become secret. */
   secretRules: z.string(),
+  /** It is shown only for a moment, so what it lacks of the chat's Draft has not been rejected. */
+  isBorrowed: z.boolean().optional(),
 });
 
 /** A folder as the browser sees it: all of its top level, and some files below. `file` is left out where only the name counts. */
@@ -95,8 +97,11 @@ export type Machine = {
 /** A command listens on `port`, and the browser reaches it at `url`. */
 export type OpenPort = { port: number; url: string };
 
-/** `notes` tell of what the command did that does not come back. `withheld` are the secret files that it lacked. */
-export type Exit = { exitCode: number; notes: string[]; withheld: Path[] };
+/**
+ * `notes` tell of what the command did that does not come back. `withheld` are the secret files that it lacked.
+ * `outputs` are the folders of output whose entries it changed.
+ */
+export type Exit = { exitCode: number; notes: string[]; withheld: Path[]; outputs: Path[] };
 
 export type MirrorSummary = { id: string; folder: string; draft: string; bytes: number; usedAt: number; busy: boolean };
 

@@ -82,7 +82,9 @@ function interpreterFor({ argv: [program = ''], cwd }: RequestOf<'run'>, mirror:
 export function inTabsWords(output: Bytes, { places }: Enclosure): Bytes {
   const text = Buffer.from(output).toString('latin1');
   const place = Buffer.from(places.project).toString('latin1');
-  const isWhole = (at: number) => !/[\w.-]/.test(`${text[at - 1] ?? ''}${text[at + place.length] ?? ''}`);
+  // A full stop after it may end a sentence.
+  const goesOn = (at: number) => /^\.?[\w-]/.test(text.slice(at + place.length, at + place.length + 2));
+  const isWhole = (at: number) => !/[\w.-]/.test(text[at - 1] ?? '') && !goesOn(at);
   return Buffer.from(
     text.replaceAll(place, (_, at: number) => (isWhole(at) ? MOUNT : place)),
     'latin1',

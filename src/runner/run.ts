@@ -64,18 +64,20 @@ export function runInMirror(mirrors: Mirrors, request: RequestOf<'run'>, exchang
       mirror.running.add(running);
       return mirror.project.diskAtSync;
     });
+    const startedAt = Date.now();
     try {
       const exitCode = await runConfined(mirror, request, exchange, confiner);
       // Commands share the mirror, and nothing tells who wrote a file. One in the foreground has first claim.
       for (const other of background ? mirror.running : []) if (!other.background) await other.ended;
       exchange.signal.throwIfAborted();
-      const notes = await mirror.inTurn(() => reportChanges(mirror, exchange));
+      const { notes, outputs } = await mirror.inTurn(() => reportChanges(mirror, exchange));
+      const filled = outputs.filter((folder) => (mirror.project.tree.stat(folder)?.mtimeMs ?? 0) > startedAt + 1);
       if (confiner.confinement.kind === 'none') {
         const changed = differences(diskBefore, await scan(mirror.folder));
         if (changed.length)
           notes.push(`The real folder changed while it ran, outside review and undo: ${someOf(changed, 20)}.`);
       }
-      return { exitCode, notes, withheld: mirror.withheld };
+      return { exitCode, notes, withheld: mirror.withheld, outputs: filled };
     } catch (error) {
       if (!background || mirror.running.size === 1) await mirror.inTurn(() => mirror.discard());
       throw error;
@@ -110,14 +112,19 @@ async function runConfined(mirror: Mirror, request: RequestOf<'run'>, exchange: 
   }
 }
 
-async function reportChanges(mirror: Mirror, exchange: Exchange): Promise<string[]> {
-  const notes: string[] = [];
-  for (const area of ['project', 'tmp'] as const) {
-    const { changes, dropped } = await mirror.collect(area);
-    for (const change of changes) await exchange.report({ type: 'change', area, ...change });
-    for (const [reason, paths] of area === 'project' ? Object.entries(dropped) : []) {
-      if (paths.length) notes.push(NOTES[reason as Dropped](someOf(paths)));
-    }
-  }
-  return notes;
+async function reportChanges(mirror: Mirror, exchange: Exchange) {
+  const carry = async (area: Area) => {
+    const collected = await mirror.collect(area);
+    for (const change of collected.changes) await exchange.report({ type: 'change', area, ...change });
+    return collected;
+  };
+  const { dropped, outputs } = await carry('project');
+  await carry('tmp');
+  const notes = Object.entries(dropped).flatMap(([reason, paths]) =>
+    paths.length ? NOTES[reason as Dropped](someOf(paths)) : [],
+  );
+  const uninstalled = mirror.uninstalled.splice(0);
+  if (uninstalled.length)
+    notes.push(`An install was rejected, so it ran with ${someOf(uninstalled, 3)} as in the real folder.`);
+  return { notes, outputs };
 }

@@ -22,11 +22,19 @@ export type Dropped = 'git' | 'link' | 'mode' | 'secret' | 'overtaken';
 
 export type Carried = { path: Path; after: Bytes | 'folder' | null };
 
-/** Each difference is found once, and unless `carry` takes it to the tab, the next sync undoes it. */
-export async function findDifferences(replica: Replica): Promise<Difference[]> {
+/**
+ * Each difference is found once, and unless `carry` takes it to the tab, the next sync undoes it. `onOutput` gets each
+ * outermost folder of output.
+ */
+export async function findDifferences(replica: Replica, onOutput?: (folder: Path) => void): Promise<Difference[]> {
   const { tree, placed } = replica;
   const outputs = new Outputs(tree, (marker) => placed.has(marker) || !placed.has(parentOf(marker)));
-  const now = await scan(tree.root, { skips: outputs.hasFolder, listings: replica.listings });
+  const skips = async (folder: Path) => {
+    const isOutput = await outputs.hasFolder(folder);
+    if (isOutput) onOutput?.(folder);
+    return isOutput;
+  };
+  const now = await scan(tree.root, { skips, listings: replica.listings });
   const found: Difference[] = [];
   for (const [path, before] of placed) {
     if (now.has(path) || (await outputs.hasFolder(parentOf(path)))) continue;

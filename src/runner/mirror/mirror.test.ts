@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { borrowMirror } from '../../runtimes/native/mirroring';
 import { put, snapshot } from '../../testing/disk.js';
 import { canConfine, withRunner } from '../../testing/node-runner.js';
 import { Draft } from '../../workspace/draft';
@@ -81,6 +82,32 @@ describe.skipIf(!canConfine)('a mirror', () => {
     rejects();
     put(dir, { in: 'okay\n' });
     expect(await make()).toBe('okay\n');
+  });
+
+  test('forgets the packages of a rejected install, but not for a trial without it, nor after its approval', async () => {
+    const files = { 'package-lock.json': '1', 'node_modules/a': '1\n' };
+    const { run, draft, rejects, dir, workspace } = await withRunner(files);
+    const install = `echo 2 | tee package-lock.json node_modules/a node_modules/b; mkdir -p lib/node_modules/c`;
+    const installed = async (on) => (await run('cat node_modules/*; ls lib/node_modules 2>/dev/null', { on })).output;
+    draft.update((await run(install)).changeSet);
+    const trial = new Draft(workspace, 'trial');
+    borrowMirror(trial, draft.id);
+    await installed(trial);
+    expect(await installed()).toBe('2\n2\nc\n');
+    rejects();
+    expect(await installed()).toMatch(/^1\n\[An install was rejected.* node_modules/);
+    expect(await installed()).toBe('1\n');
+    await run(install);
+    put(dir, { 'package-lock.json': '2\n' });
+    expect(await installed()).toBe('2\n2\nc\n');
+  });
+
+  test('tells the model once of output that only the mirror has', async () => {
+    const { run } = await withRunner({ '.gitignore': 'dist\nold\n', 'old/a': '' });
+    const build = `mkdir -p dist __pycache__; touch dist/$1; printf "Built in $PWD." >&2`;
+    const output = async (file) => (await run(['sh', '-c', build, 'sh', file], { shown: ['stderr'] })).output;
+    expect(await output('a')).toMatch(/^Built in \/project\.\n\[What it wrote in dist stays .*: native ls dist\]\n$/);
+    expect(await output('b')).toBe('Built in /project.');
   });
 
   test('sees a save in place, and a folder that was swapped for its twin, right after a command', async () => {

@@ -7,6 +7,7 @@ import type { Area, View } from '../../core/runner';
 import { serially } from '../../core/serial';
 import { Ports } from '../processes/ports';
 import { carry, findDifferences } from './collect';
+import { Installs } from './installs';
 import type { Listings } from './listings';
 import { Outputs } from './outputs';
 import { relocation } from './relocation';
@@ -41,11 +42,14 @@ export class Mirror {
   users = 0;
   /** The secret files and the repositories that the last update left out. */
   withheld: Path[] = [];
+  /** The folders of packages that updates have put back as the disk has them. Whoever tells of one takes it out. */
+  readonly uninstalled: Path[] = [];
   /** Updates and collections take turns. */
   readonly inTurn = serially();
   /** A runner that was killed left its commands' changes behind. */
   #mayHoldStrays = true;
   readonly #secrecy = new Secrecy();
+  readonly #installs: Installs;
 
   /** `kept` is where commands keep their caches. `listings` are the real folder's. */
   constructor(
@@ -58,6 +62,7 @@ export class Mirror {
   ) {
     this.project = new Replica(path.join(home, 'project', path.basename(folder)), folder);
     this.tmp = new Replica(path.join(home, 'tmp'));
+    this.#installs = new Installs(this.project);
   }
 
   /** Call it in turn. One that was cancelled or failed is taken up by the next. */
@@ -86,6 +91,9 @@ export class Mirror {
     if (rulesChanged && project.isUsed && !this.running.size && (await findDifferences(project)).length) {
       await sync(project, wanted, optionsFor('project'));
     }
+    const uninstalled = view.isBorrowed || this.running.size ? [] : await this.#installs.removeRejected();
+    this.uninstalled.push(...uninstalled);
+    if (uninstalled.length) await sync(project, wanted, optionsFor('project'));
     await sync(tmp, overlaid(new Map(), view.tmp), optionsFor('tmp'));
   }
 
@@ -100,9 +108,13 @@ export class Mirror {
     return found;
   }
 
-  /** Call it in turn. What commands have changed since the last collection. */
+  /** Call it in turn. What commands have changed since the last collection, and the folders of output. */
   async collect(area: Area) {
-    return carry(this[area], await findDifferences(this[area]), area === 'project' ? this.withheld : []);
+    const outputs: Path[] = [];
+    const differences = await findDifferences(this[area], (folder) => outputs.push(folder));
+    const carried = carry(this[area], differences, area === 'project' ? this.withheld : []);
+    if (area === 'project') this.#installs.note(differences, carried.changes);
+    return { ...carried, outputs };
   }
 
   /** Call it in turn. The next update undoes what commands have changed since the last collection. */

@@ -33,6 +33,8 @@ export function mirroringOf({ draft, workspace }: Work): Mirroring {
 }
 
 class Mirroring {
+  /** The folders of output that the reader has been told of. */
+  readonly knownOutputs = new Set<Path>();
   readonly #running = new Set<Running>();
   /** A drafted file never has the same time twice, so its hash holds as long as that does. */
   readonly #hashes = new Map<string, { modified: number; hash: Hash }>();
@@ -116,6 +118,7 @@ class Mirroring {
         await this.#entryAt('tmp', own.machine, path),
       ]),
       secretRules: `${this.#id} ${this.workspace.secrets.version}`,
+      isBorrowed: Boolean(this.draft && borrowed.has(this.draft)),
     };
     const read = (area: Area, path: Path): Promise<Bytes> =>
       area === 'tmp' ? own.machine.read(`${TMP}/${path}` as Path) : (readers.get(path) ?? own.work.raw).read(path);

@@ -1,8 +1,8 @@
 // Runs one of the machine's own programs, through the runner, and takes what it changed into the work's layer.
-import { utf8 } from '../../core/bytes';
+import { type Bytes, utf8 } from '../../core/bytes';
 import { Failure, toFailure } from '../../core/failure';
 import { someOf } from '../../core/format';
-import { MOUNT, type Path } from '../../core/path';
+import { MOUNT, nameOf, type Path } from '../../core/path';
 import type { Area, Report, View } from '../../core/runner';
 import { shellWord } from '../../core/shell-word';
 import type { Invocation, Program } from '../program';
@@ -13,11 +13,21 @@ import { runnerOf } from './runner';
 
 type Change = Extract<Report, { type: 'change' }>;
 
+const NEWLINE = 10;
+
+/** Nobody looks into these. */
+const CACHE_NAME = /^(__pycache__|\..*cache|\.hypothesis|\.nyc_output|\.gradle)$/;
+
 export const native: Program = async (invocation) => {
   const { argv, stdin, signal, work, shown = [] } = invocation;
   const cwd = placeOf(invocation.cwd);
   const runner = runnerOf(work.workspace);
-  const note = (text: string) => invocation.stderr(utf8(`[${text}]\n`));
+  let isLineOpen = false;
+  const print = (stream: 'stdout' | 'stderr', bytes: Bytes) => {
+    if (stream === 'stderr' && bytes.length) isLineOpen = bytes.at(-1) !== NEWLINE;
+    invocation[stream](bytes);
+  };
+  const note = (text: string) => print('stderr', utf8(`${isLineOpen ? '\n' : ''}[${text}]\n`));
   if (!argv.length) {
     note("Name one of the machine's programs, as in: native ls dist");
     return 2;
@@ -34,7 +44,7 @@ export const native: Program = async (invocation) => {
       if (!url.endsWith(`:${port}/`)) note(`The user's browser reaches port ${port} at ${url}`);
     }
     if (report.type !== 'stdout' && report.type !== 'stderr') return;
-    invocation[report.type](report.bytes);
+    print(report.type, report.bytes);
     lackedNetwork ||= !network && LACKED_NETWORK.test(new TextDecoder().decode(report.bytes));
   };
   const background = Boolean(work.isJob || !work.draft);
@@ -42,11 +52,17 @@ export const native: Program = async (invocation) => {
     ({ type: 'run', folder, view, argv, cwd, env, stdin, shown, network, background }) as const;
   const mirroring = mirroringOf(work);
   work.dependsOn?.(mirroring.sources);
-  const { exitCode, notes, withheld } = await mirroring
+  const { exitCode, notes, withheld, outputs } = await mirroring
     .whileRunning(invocation, () => mirroring.ask(invocation, request, signal, onReport))
     .finally(() => runner.setPorts(invocation, [], ''));
 
   for (const text of [...notes, ...(await takeChanges(invocation, changes))]) note(text);
+  const unknown = outputs.filter((folder) => !mirroring.knownOutputs.has(folder) && !CACHE_NAME.test(nameOf(folder)));
+  if (unknown[0] && shown.includes('stderr')) {
+    for (const folder of unknown) mirroring.knownOutputs.add(folder);
+    const example = `native ls ${shellWord(cwd.area === 'project' && !cwd.path ? unknown[0] : `${MOUNT}/${unknown[0]}`)}`;
+    note(`What it wrote in ${someOf(unknown, 3)} stays in the mirror. Only the machine's programs see it: ${example}`);
+  }
   if (exitCode && lackedNetwork && !wantsNetwork(argv, env)) {
     note(`It had no network. To ask the user for that, run it as: ${NETWORK_VARIABLE}=1 ${argv[0]} …`);
   } else if (exitCode && exitCode !== 127 && withheld.length) note(aboutWithheld(withheld));
