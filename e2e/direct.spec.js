@@ -74,6 +74,16 @@ test('a file written unseen is shown to the model, which may then leave it alone
   await expect(person.page.getByText('did not get this right')).toHaveCount(0);
 });
 
+test('a test that fails for another reason is not handed to the model', async ({ person }) => {
+  const broken = "require('node:test')('old', () => require('node:assert').equal(require('./b.js').m, 2));\n";
+  await openDirect(person, { 'a.js': 'exports.n = 1;\n', 'b.js': 'exports.m = 1;\n', 'old.test.js': broken });
+  await ask(person, 'In a.js, make n 2.', fenced('a.js', 'exports.n = 2;\n'));
+  await person.sees('Tests failed', person.review);
+  await person.click('Approve', person.review);
+  await person.sees('The failing tests do not lead to a changed file');
+  expect(person.model.requests).toHaveLength(1);
+});
+
 test('prose that goes on below the files is not waited for', async ({ person }) => {
   await openDirect(person, { 'a.txt': 'one\n' });
   const endless = (wire) =>
