@@ -58,7 +58,7 @@ test("the person's terminal has completion, history and Ctrl+C, and its changes 
 
   await keyboard.type('echo going | tr g G; while :; do sleep 1; done\n');
   await expect(screen).toContainText('GoinG');
-  await keyboard.press('Control+c');
+  await keyboard.press('Control+C'); // As with Caps Lock on.
   await expect(screen).toContainText(/Stopped by the user.*\/project \$/);
 
   await keyboard.press('ArrowUp');

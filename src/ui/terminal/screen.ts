@@ -104,7 +104,9 @@ export const focusTerminal = (id: string): void => views.get(id)?.xterm.focus();
 function isForBrowser({ key, ctrlKey, metaKey, shiftKey }: KeyboardEvent, id: string, xterm: Terminal): boolean {
   if (key === 'Tab') return shiftKey || !isTyping(id);
   if (!ctrlKey || key.length > 1) return metaKey;
-  return shiftKey || (key === 'c' ? xterm.hasSelection() : !'adeluw'.includes(key));
+  // With Caps Lock on, it is a capital.
+  const letter = key.toLowerCase();
+  return shiftKey || (letter === 'c' ? xterm.hasSelection() : !'adeluw'.includes(letter));
 }
 
 /** xterm.js cannot read CSS variables, so the tokens are resolved through an element. */
