@@ -137,6 +137,9 @@ test('a review shows the page before and after, follows the ticks, and lists onl
   await person.findsItAccessible('preview-review');
   await person.review.getByRole('checkbox', { name: 'Include index.html' }).uncheck();
   await expect(after).toHaveText('Old');
+  await person.click(/^Console/, person.review);
+  await person.click('a.js:2', person.review.getByRole('region', { name: 'The console after' }));
+  await expect(person.review.locator('.editor.modified .active-line-number')).toHaveText('2');
   await person.finish({ approve: false });
 });
 

@@ -150,7 +150,7 @@ export function ReviewDialog({ review }: { review: Review }) {
             isApproved={(path) => files.get(path)?.decided === 'approved'}
           />
         )}
-        <ReviewTabs review={review} row={row} spot={spot} onPick={(path) => items.has(path) && setRow(path)}>
+        <ReviewTabs review={review} row={row} spot={spot} onPick={goTo}>
           <div className="change-pane">
             {!isTicked(row) && (
               <Notice>
