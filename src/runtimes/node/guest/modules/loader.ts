@@ -9,13 +9,12 @@ import { type AnyFunction, coded, wrongType } from '../errors';
 import { loadingPackage, refusal, refusing } from '../refusals';
 import { evaluate } from '../stack';
 import { EsModule, type Loaded, loadedFrom } from './esm';
+import { type Format, formatOf, withAdvice } from './format';
 import { checkImport } from './interop';
-import { readText, scopeOf } from './packages';
+import { readText } from './packages';
 import { PROVIDED, packageFolders, resolve } from './resolve';
 import { hasBundlerRules, isInstalled, isTypeScript, rules } from './rules';
 import { locateSyntaxError, readModule, toCommonJs, toJavaScript, withDynamicImports } from './source';
-
-type Format = 'module' | 'commonjs' | undefined;
 
 /** What each id was found to be: an ES module, or the function that runs a CommonJS one. */
 export const compiled = new Map<string, EsModule | ((module: Module) => void)>();
@@ -155,12 +154,6 @@ function compileAnew(id: string) {
   return compileSource(file, text, formatOf(file));
 }
 
-function formatOf(file: string): Format {
-  const type = scopeOf(file)?.manifest.type;
-  if (/\.m[jt]s$/.test(file) || (!/\.c[jt]s$/.test(file) && type === 'module')) return 'module';
-  return file.endsWith('.cjs') || (type === 'commonjs' && !hasBundlerRules(file)) ? 'commonjs' : undefined;
-}
-
 /** With no `format`, it is CommonJS unless it only parses as an ES module. */
 export function compileSource(file: string, text: string, format: Format) {
   const code = toJavaScript(file, text);
@@ -202,12 +195,6 @@ function checkIsScript(file: string, code: string): void {
     const advice = 'Jest has no transform here: use require, or set up Babel, ts-jest or --experimental-vm-modules.';
     throw new SyntaxError(`${file}: ${(error as Error).message}. ${advice}`);
   }
-}
-
-function withAdvice(error: unknown): unknown {
-  if (error instanceof SyntaxError && /import|export/.test(error.message))
-    error.message += '. To load an ES module, set "type": "module" in package.json or use the .mjs extension.';
-  return error;
 }
 
 const metaOf = (file: string) => ({
