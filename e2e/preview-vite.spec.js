@@ -1,5 +1,5 @@
 // The live preview of projects that are laid out for Vite.
-import { expect, test } from './support/app.js';
+import { expect, test, write } from './support/app.js';
 import { differenceOf, pageIn, shownFrame, use, view } from './support/preview.js';
 import { install, scaffold, serveWithVite } from './support/vite-project.js';
 
@@ -99,4 +99,22 @@ test('aliases, CSS modules, assets, globs, routes and Tailwind work, and faults 
   person.writes({ 'web/src/App.tsx': app('<b className="text-[41px]">Mended</b>') });
   await expect(pageIn(panel).getByText('Mended')).toHaveCSS('font-size', '41px');
   await expect(panel.getByRole('alert')).toBeHidden();
+});
+
+test('a review blames a change for a package that it forgot, but not for one that is yet to be installed', async ({
+  person,
+}) => {
+  await person.open({
+    'package.json': '{ "dependencies": { "vite": "8", "later": "1" } }',
+    'index.html': '<script type="module" src="/main.js"></script>',
+    'main.js': '',
+  });
+  for (const [name, finding] of [
+    ['later/part', 'Not installed in the folder: later'],
+    ['forgotten', 'The page cannot be shown: Cannot find "forgotten"'],
+  ]) {
+    await person.send([write('main.js', `import '${name}';\n`)]);
+    await person.sees(finding, person.review);
+    await person.finish({ approve: false });
+  }
 });

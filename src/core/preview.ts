@@ -12,7 +12,7 @@ export type LogEntry = Partial<SourceLine> & {
 };
 
 /** Why a page is not shown as its files now are: a build error, a missing page, or a page that hangs. */
-export type PageFault = Partial<SourceLine> & { text: string };
+export type PageFault = Partial<SourceLine> & { text: string; missingPackage?: string };
 
 export type PageState = {
   /** A path in the folder or a route of the app, with any query and fragment. */

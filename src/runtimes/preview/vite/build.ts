@@ -124,9 +124,10 @@ async function bundleAll(job: BuildJob, pass: Omit<Pass, 'entry'>, config: Confi
   };
 }
 
-function faultOf({ text, location }: esbuild.Message, { page }: BuildJob): PageFault {
+function faultOf({ text, location, detail }: esbuild.Message, { page }: BuildJob): PageFault {
   const file = location?.file === `generated:${ENTRY}` ? page : location?.file.replace(/\?.*/, '');
-  return file && !file.startsWith('generated:') ? { text, path: file as Path, line: location?.line } : { text };
+  const fault: PageFault = { text, missingPackage: detail?.missingPackage };
+  return file && !file.startsWith('generated:') ? { ...fault, path: file as Path, line: location?.line } : fault;
 }
 
 /** Builds must not overlap. */

@@ -62,7 +62,8 @@ function unresolved(name: string, importer: Path, kind: OnResolveArgs['kind']): 
     : `Cannot find "${name}".`;
   // Packages try for optional ones, and do without.
   const isOptional = isInstalled(importer) && kind !== 'import-statement';
-  return isOptional ? generated(`throw new Error(${JSON.stringify(text)});`, name) : failing(text);
+  if (isOptional) return generated(`throw new Error(${JSON.stringify(text)});`, name);
+  return { errors: [{ text, detail: isPackage ? { missingPackage: packageNameIn(name) } : undefined }] };
 }
 
 async function resolveImport(pass: Pass, { path: specifier, kind, ...from }: OnResolveArgs): Promise<OnResolveResult> {
