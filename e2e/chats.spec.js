@@ -116,3 +116,10 @@ test('a resend has a mentioned image once, and removes nothing when there is no 
   await person.sees('End of turn 3.');
   await expect(page.getByRole('textbox', { name: 'Edited message' })).toHaveValue('Lost');
 });
+
+test('a long chat stays at its end while old messages leave the list', async ({ person }) => {
+  await person.open();
+  for (let turns = 0; turns < 26; turns++) await person.turn();
+  await expect(person.page.getByRole('region', { name: 'Conversation' }).getByText('End of turn 26.')).toBeInViewport();
+  await expect(person.button('Go to the latest')).toBeHidden();
+});

@@ -128,7 +128,9 @@ test('through any run of turns the disk holds only approved bytes, cards and ver
 
   for (const [index, plan] of fc.sample(round, { seed: Number(process.env.SEED ?? 1), numRuns: ROUNDS }).entries()) {
     await test.step(`${index}: ${JSON.stringify(plan)}`, async () => {
-      const finishSecondChat = plan.second && (await startSecondChat(plan.second, `second${index}`));
+      // A chat that is refused as busy waits for the other's answer, so that one must not be held back.
+      const second = plan.second && { ...plan.second, ...(plan.fault === 'busy' && { ends: 'at once' }) };
+      const finishSecondChat = second && (await startSecondChat(second, `second${index}`));
       const { calls, after } = callsFor(plan.changes, approved, `model${index}`);
       const testAt = { 'after the changes': calls.length, 'before the last change': calls.length - 1 }[plan.tests];
       const allCalls = testAt === undefined ? calls : calls.toSpliced(testAt, 0, shell('node --test check.test.js'));

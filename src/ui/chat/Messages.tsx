@@ -41,6 +41,14 @@ export function Messages() {
     };
   }, []);
 
+  // When a message leaves at the top, the browser scrolls up by its height, which would pass for the person's doing.
+  useLayoutEffect(() => {
+    const list = scroller.current as HTMLDivElement;
+    if (!from || !following.current) return;
+    list.scrollTo({ top: list.scrollHeight });
+    lastTop.current = list.scrollTop;
+  }, [from]);
+
   const onScroll = () => {
     const { scrollTop, scrollHeight, clientHeight } = scroller.current as HTMLDivElement;
     const atEnd = scrollHeight - scrollTop - clientHeight < NEAR_END_PX;
