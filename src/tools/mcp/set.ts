@@ -5,12 +5,13 @@ import { runnerOf } from '../../runtimes/native/runner';
 import type { Executor, ToolSet } from '../set';
 import type { CredentialsListener, mcpServers, StatusListener } from './servers';
 
-const FIRST_CONNECTIONS_MS = 2000;
+const FIRST_CONNECTIONS_MS = 10_000;
 
 function mcpApi({ registry, workspace }: Executor, onTried: () => void) {
   let onStatus: StatusListener = () => {};
   let onCredentials: CredentialsListener = () => {};
   let servers: Promise<ReturnType<typeof mcpServers>> | undefined;
+  let isConfigured = false;
   setTimeout(onTried, FIRST_CONNECTIONS_MS);
   return {
     watch(statusListener: StatusListener, credentialsListener: CredentialsListener): void {
@@ -18,6 +19,9 @@ function mcpApi({ registry, workspace }: Executor, onTried: () => void) {
       onCredentials = credentialsListener;
     },
     async configure(wanted: McpServer[]): Promise<void> {
+      // A token that is renewed while connecting brings a second call, which ends before the first.
+      const isFirst = !isConfigured;
+      isConfigured = true;
       // The SDK is loaded only for someone who has a server.
       if (wanted.some(({ on }) => on)) {
         servers ??= import('./servers').then((loaded) =>
@@ -25,7 +29,7 @@ function mcpApi({ registry, workspace }: Executor, onTried: () => void) {
         );
       }
       await (await servers)?.configure(wanted);
-      onTried();
+      if (isFirst) onTried();
     },
     reconnect: async (name: string): Promise<void> => (await servers)?.reconnect(name),
     /** Resolves to the page on which the person signs in. */

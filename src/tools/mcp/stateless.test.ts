@@ -1,6 +1,9 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { joinMcp } from '../../testing/mcp-client.js';
 import { serveSignIn, serveStateless } from '../../testing/mcp-stateless.js';
+import { nodeWorkspace, tempFolder } from '../../testing/node-workspace.js';
+import { Registry } from '../registry';
+import { mcpSet } from './set';
 
 const PATIENT = { timeout: 30_000 };
 const BACK = 'http://localhost:5284/signed-in.html';
@@ -35,6 +38,17 @@ test('a server that speaks only 2026-07-28 is listed, followed and called', asyn
   tools.b = tools.a;
   served.notify.toolsChanged();
   await expect.poll(names, PATIENT).toEqual(['shop_a', 'shop_b']);
+});
+
+test('the first turn waits for a server whose settings are saved again while it connects', async () => {
+  const { url } = await kept(serveStateless({ a: () => 'done' }));
+  const registry = new Registry();
+  const { api, ready } = mcpSet({ registry, workspace: nodeWorkspace(tempFolder()) });
+  onTestFinished(() => api.configure([]));
+  const server = { name: 'shop', on: true, off: [], url, headers: {} };
+  for (const saved of [server, { ...server }]) void api.configure([saved]);
+  await ready();
+  expect(registry.specs().map(({ name }) => name)).toEqual(['shop_a']);
 });
 
 test('a call whose stream breaks ends at once, though its server lives on', async () => {
