@@ -39,6 +39,7 @@ test.each([
   ['not at all', fenced('Sure:', NEW)],
   ['with no fence', `src/a.js\n${NEW}`],
   ['with a fence that is never closed', `src/a.js\n\`\`\`js\n${NEW}`],
+  ['between two opening fences', `\`\`\`js\n${fenced('src/a.js', NEW, 'js')}`],
   ['before an alternative', fenced('src/a.js', NEW) + fenced('Or:', 'const a = 1 + 1;\n')],
 ])('a file is written when its path is given %s', async (_, reply) => {
   expect(await written('src/a.js', 'const a = 1;\n', 'Set a to 2', reply)).toBe(NEW);

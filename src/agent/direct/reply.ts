@@ -36,6 +36,8 @@ export function readReply(reply: string, known: readonly string[]): Reading {
       if (line.trim()) prose.push(line);
       continue;
     }
+    // A fence that is opened again below the path was only begun too early.
+    if (pathAlone(lines[at + 1] ?? '', known) && FENCE.exec(lines[at + 2] ?? '')?.[2]) continue;
     const above = prose.at(-1) ?? '';
     const alone = pathAlone(above, known) ?? pathAlone(info.replace(/^\w+[ :]+(\w+=)?/, ''), known);
     const end = closingOf(lines, at, fence, isProseFile(alone ?? '') || /^(md|markdown)/.test(info));

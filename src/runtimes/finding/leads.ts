@@ -67,7 +67,9 @@ export async function placesIn(project: Project, log: string): Promise<Part[]> {
   }
   const parts = [...places.values()].map(async ({ path, line }) => {
     const source = await project.read(path);
-    return source && line <= source.lines.length ? [partAround(source, Math.max(0, line - 1))] : [];
+    // What is never closed is reported just past the last line.
+    if (!source || line > source.lines.length + 1) return [];
+    return [partAround(source, Math.max(0, Math.min(line, source.lines.length) - 1))];
   });
   return (await Promise.all(parts)).flat();
 }

@@ -48,6 +48,7 @@ test.each([
   [{ request: 'Make paging.test.js pass' }, ['test/paging.test.js!', 'src/http/paging.js']],
   [{ request: 'Now double it', recent: ['src/http/rate-limit.js'] }, ['src/http/rate-limit.js']],
   [{ request: 'Create docs/faq.md', paths: ['slug.js'] }, ['src/text/slug.js']],
+  [{ request: 'Fix it', log: 'src/checkout/subtotal.js:4 Unterminated literal.' }, ['src/checkout/subtotal.js']],
   [
     { request: 'Fix the failing test', log: 'file:///project/test/total.test.js:6' },
     ['test/total.test.js!', ...['total', 'delivery', 'discount', 'subtotal'].map((name) => `src/checkout/${name}.js`)],
