@@ -54,9 +54,11 @@ export async function queryFor(project: Project, wish: Wish, text: string) {
   const standing = (path: Path) => standingOf(path, wish);
   const { paths, weights: rarities } = await project.rank(stems, RANKED_FILES, standing);
   const weights = rarities.map((rarity, at) => (KEYWORDS.test(stems[at] ?? '') ? rarity / 2 : rarity));
-  const rare = terms.flatMap(({ holders }) =>
-    holders.toSorted((a, b) => standing(b) - standing(a)).slice(0, MOST_HOLDERS),
-  );
+  const rare = terms.flatMap(({ holders }) => {
+    const weighed = holders.map((path) => ({ path, weight: standing(path) }));
+    const best = weighed.sort((a, b) => b.weight - a.weight).slice(0, MOST_HOLDERS);
+    return best.map(({ path }) => path);
+  });
   const termWeights = terms.map(({ holders }) => Math.log(1 + project.paths.size / holders.length));
   return {
     wish,
@@ -94,23 +96,24 @@ function gainsOfLine(line: string, { wish, count, weights, terms, termWeights }:
   const together = 1 + 0.15 * Math.min(3, uses.filter(Boolean).length - 1);
   const factor = isImport ? 0.4 : isComment(line) ? 0.9 * together : together;
   const forAmount = wish.setsNumber && !isComment(line) && AMOUNT.test(line) ? BESIDE_AMOUNT : 1;
-  const forName = forAmount * IN_NAME + (indentOf(line) ? 0 : shareSaid(defined, count) ** 2);
+  const forName = forAmount * IN_NAME + (indentOf(line) ? 0 : shareSaid(defined, inName) ** 2);
   return [
     ...weights.map((weight, at) => (uses[at] ? weight * factor * forAmount * (inName[at] ? forName : 1) : 0)),
     ...terms.map(({ text }, at) => (spelled[at] ? (termWeights[at] ?? 0) * (defined === text ? 4 : 2 * factor) : 0)),
   ];
 }
 
-/** The share of a name's words that the request has. */
-const shareSaid = (name: string, count: Query['count']) =>
-  name ? Math.min(1, count(name).filter(Boolean).length / (stemsOf(name).length || 1)) : 0;
+/** The share of a name's words that the request has. `uses` counts each of the request's words in the name. */
+const shareSaid = (name: string, uses: readonly number[]) =>
+  name ? Math.min(1, uses.filter(Boolean).length / (stemsOf(name).length || 1)) : 0;
 
 function scorePart(part: Part, query: Query): Scored {
   const { path } = part.source;
   const { wish, weights, terms } = query;
   const byLine = linesIn(part).map((line) => gainsOfLine(line, query));
   const inPath = query.count(path);
-  const forFile = shareSaid(nameOf(path).replace(/\..*/, ''), query.count) === 1 ? FILE_SAID : 1;
+  const bareName = nameOf(path).replace(/\..*/, '');
+  const forFile = shareSaid(bareName, query.count(bareName)) === 1 ? FILE_SAID : 1;
   const factor = (standingOf(path, wish) * forFile) / (1 + sizeOf(part) / 6000);
   const gains = Array.from({ length: weights.length + terms.length }, (_, at) => {
     const inText = byLine.reduce((most, line) => Math.max(most, line[at] ?? 0), 0);
